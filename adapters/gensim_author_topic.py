@@ -1,6 +1,6 @@
 """gensim's AuthorTopicModel."""
 
-from gensim_rg.inputs.solution import TopicSolution
+from gensim_rg.inputs.trained.solution import TopicSolution
 
 from .gensim_common import with_kept_corpus
 from .gensim_lda import GensimLdaAdapter

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from gensim_rg.inputs.corpus import Corpus, as_corpus
-from gensim_rg.inputs.solution import TopicSolution
+from gensim_rg.inputs.trained.solution import TopicSolution
 from gensim_rg.inputs.vocabulary import Vocabulary, read_vocabulary, words_or_ids
-from gensim_rg.runtime.doubts import warn
+from gensim_rg.runtime.warning import warn
 
 
 def trusted_vocabulary(id2word: Any, num_words: int) -> Vocabulary | None:

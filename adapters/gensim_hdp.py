@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from gensim_rg.inputs.adapter import Adapter
-from gensim_rg.inputs.solution import TopicSolution
-from gensim_rg.runtime.doubts import warn
+from gensim_rg.inputs.trained.adapter import Adapter
+from gensim_rg.inputs.trained.solution import TopicSolution
 from gensim_rg.runtime.limits import check_model_size
+from gensim_rg.runtime.warning import warn
 
 from .gensim_common import trusted_vocabulary, with_kept_corpus
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gensim_rg.inputs.adapter import Adapter
-from gensim_rg.inputs.solution import TopicSolution
-from gensim_rg.runtime.doubts import warn
+from gensim_rg.inputs.trained.adapter import Adapter
+from gensim_rg.inputs.trained.solution import TopicSolution
+from gensim_rg.runtime.warning import warn
 
 from .gensim_common import trusted_vocabulary
 from .random_start import without_unlearned_topics

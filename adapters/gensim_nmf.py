@@ -1,7 +1,7 @@
 """gensim's Nmf."""
 
-from gensim_rg.inputs.adapter import Adapter
-from gensim_rg.inputs.solution import TopicSolution
+from gensim_rg.inputs.trained.adapter import Adapter
+from gensim_rg.inputs.trained.solution import TopicSolution
 
 from .gensim_common import trusted_vocabulary
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from gensim_rg.inputs.adapter import Adapter
 from gensim_rg.inputs.corpus import Corpus, as_corpus, compact
-from gensim_rg.inputs.solution import TopicSolution
 from gensim_rg.inputs.streams import open_bytes
+from gensim_rg.inputs.trained.adapter import Adapter
+from gensim_rg.inputs.trained.solution import TopicSolution
 from gensim_rg.inputs.vocabulary import read_vocabulary
 
 _HEADER = b"#doc source pos typeindex type topic"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gensim_rg.inputs.solution import TopicSolution
+from gensim_rg.inputs.trained.solution import TopicSolution
 from gensim_rg.runtime.arrays import Floats
 
 # gensim and scikit-learn start cells at Gamma(100, 1/100) draws, whose largest is under 3 x the least.

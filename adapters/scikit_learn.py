@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from gensim_rg.inputs.adapter import Adapter, adapt
-from gensim_rg.inputs.solution import TopicSolution
+from gensim_rg.inputs.trained.adapter import Adapter, adapt
+from gensim_rg.inputs.trained.solution import TopicSolution
 from gensim_rg.inputs.vocabulary import read_vocabulary
 from gensim_rg.runtime.arrays import Floats
 

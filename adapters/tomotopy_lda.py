@@ -3,15 +3,15 @@
 import numpy as np
 from scipy import sparse
 
-from gensim_rg.inputs.adapter import Adapter
 from gensim_rg.inputs.corpus import Corpus, compact
-from gensim_rg.inputs.solution import TopicSolution
+from gensim_rg.inputs.trained.adapter import Adapter
+from gensim_rg.inputs.trained.solution import TopicSolution
 from gensim_rg.inputs.vocabulary import Vocabulary
 from gensim_rg.runtime.arrays import Floats
 from gensim_rg.runtime.limits import check_model_size
 
 _UNWEIGHTED = 0  # tomotopy.TermWeight.ONE
-_CHANCE_DEVIATIONS = 8
+_SIGNIFICANT_DEVIATIONS = 8
 
 
 class TomotopyLdaAdapter(Adapter):
@@ -80,4 +80,4 @@ class TomotopyLdaAdapter(Adapter):
         expected = np.outer(table.sum(axis=1), table.sum(axis=0) / table.sum())
         freedom = (table.shape[0] - 1) * (table.shape[1] - 1)
         chi_squared = ((table - expected) ** 2 / expected).sum()
-        return bool(freedom and chi_squared > freedom + _CHANCE_DEVIATIONS * np.sqrt(2 * freedom))
+        return bool(freedom and chi_squared > freedom + _SIGNIFICANT_DEVIATIONS * np.sqrt(2 * freedom))

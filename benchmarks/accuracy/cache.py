@@ -16,7 +16,7 @@ from gensim_rg.runtime.atomic import atomic_path
 from .cases import Case, Sample
 
 _FOLDER = Path(".benchmark-cache", "accuracy")
-_DECIDING_CODE = ("engine/flow/*.py", "models/em.py", "results/consensus.py", "results/criteria.py")
+_DECIDING_CODE = ("engine/**/*.py", "inputs/text/*.py", "pipeline/*.py")
 
 
 @functools.cache

@@ -10,8 +10,8 @@ from gensim.models import LdaModel
 from sklearn.metrics import normalized_mutual_info_score
 
 import gensim_rg as rg
+from gensim_rg.engine.em import Factors
 from gensim_rg.inputs.corpus import Corpus
-from gensim_rg.models.em import Factors
 
 from .cases import Sample
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gensim_rg.engine.flow.medium import Medium
-from gensim_rg.engine.flow.run import run_flow
-from gensim_rg.engine.flow.support import Evidence
-from gensim_rg.engine.flow.tuning import TUNED, Tuning
+from gensim_rg.engine.consensus import answer
+from gensim_rg.engine.coupling.flow import run_flow
+from gensim_rg.engine.coupling.support import Evidence
+from gensim_rg.engine.coupling.tuning import TUNED, Tuning
+from gensim_rg.engine.coupling.weighted_corpus import WeightedCorpus
+from gensim_rg.engine.em import Factors
 from gensim_rg.inputs.corpus import Corpus
-from gensim_rg.models.em import Factors
-from gensim_rg.results.consensus import answer
 
 from ..markdown import markdown
 from .cache import code_version, measure
@@ -28,7 +28,7 @@ POWERS = list(itertools.product((15, 20, 25, 40), (3, 6, 9)))  # cohesion_power,
 def _evidence(sample: Sample, tuning: Tuning) -> dict:
     corpus, rng = Corpus(sample.counts), np.random.default_rng(0)
     counts = Factors.random(corpus, 100, rng).relax(20).word_counts
-    evidence = run_flow(Medium(corpus, rng, tuning), counts, np.arange(100), rng).evidence
+    evidence = run_flow(WeightedCorpus(corpus, rng, tuning), counts, np.arange(100), rng).evidence
     return {"cohesion": evidence.cohesion.tolist(), "gap": evidence.gap.tolist()}
 
 

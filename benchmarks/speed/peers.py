@@ -12,8 +12,8 @@ from scipy import sparse
 from sklearn.decomposition import NMF
 
 import gensim_rg as rg
+from gensim_rg.engine.em import Factors
 from gensim_rg.inputs.corpus import Corpus, as_corpus
-from gensim_rg.models.em import Factors
 
 from .clock import process, seconds
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import click
 
-from ..outputs.topics import top_words
 from ..results.suggestion import Suggestion
-from ..runtime.doubts import TopicWarning
+from ..results.topics import top_words
+from ..runtime.warning import TopicWarning
 
 _WORDS_SHOWN = 8
 

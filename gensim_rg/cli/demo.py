@@ -10,11 +10,11 @@ from gensim.models import LdaModel
 import gensim_rg as rg
 
 from ..inputs.corpus import Corpus
+from ..inputs.files.source_corpus import read_corpus
 from ..inputs.vocabulary import to_dictionary, words_or_ids
 from ..runtime.progress import progress
 from .console import check_outputs, collected_notes, print_outcome
 from .options import SuggestOptions
-from .reading.corpus import read_corpus
 
 _START_TOPICS = 50
 _PASSES = 3

@@ -12,7 +12,8 @@ from typing import Any
 
 import click
 
-from .options import FORMATS, SuggestOptions
+from ..inputs.files.options import FORMATS
+from .options import SuggestOptions
 
 _BAD_INPUT, _INTERRUPTED = 2, 130
 _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -5,11 +5,11 @@ from pathlib import Path
 import gensim_rg as rg
 
 from ..inputs.corpus import Corpus
+from ..inputs.files.source_corpus import read_corpus
+from ..inputs.trained.saved_models import load_solution
 from ..runtime.atomic import atomic_path
 from .console import check_outputs, collected_notes, print_outcome
 from .options import SuggestOptions
-from .reading.corpus import read_corpus
-from .saved_models import load_solution
 
 
 def run_suggest(options: SuggestOptions) -> None:

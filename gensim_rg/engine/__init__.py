@@ -1,1 +1,1 @@
-"""Renormalization: topic solutions in, curves and merge trees out."""
+"""Arrays in, arrays out: EM, the merge tree and the two ways of renormalizing."""

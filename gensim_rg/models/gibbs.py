@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.arrays import Floats, Integers
-from ..runtime.lanes import LANES, padded
 from ..runtime.parallel import run_slices
+from ..runtime.simd import VECTOR_SIZE, padded
 from .gibbs_kernels import GibbsState, resample
 
 _RUNS = 4  # cells that one thread advances in step
@@ -62,7 +62,7 @@ class GibbsSampler:
         self._order = np.argsort(cells, kind="stable")
         bounds = np.concatenate([[0], np.bincount(cells, minlength=num_blocks**2).cumsum()])
 
-        width = -(-self._num_topics // LANES) * LANES
+        width = -(-self._num_topics // VECTOR_SIZE) * VECTOR_SIZE
         self._rounds = _plan(bounds, num_blocks, _WORK_PER_CALL // (width + 200 * (1 + self._window)))
         self._state = state = GibbsState(
             documents[self._order],
@@ -100,7 +100,7 @@ class GibbsSampler:
     def _run(self, masses: Floats, shares: Floats, alpha: float, eta: float, seed: int, task: _Task) -> None:
         blocks, starts, stops = task
         totals = self._totals[blocks]
-        scratch = _aligned_zeros(len(starts), 2 * totals.shape[1] + LANES).ravel()
+        scratch = _aligned_zeros(len(starts), 2 * totals.shape[1] + VECTOR_SIZE).ravel()
         ratio = totals, masses[blocks], shares[blocks]
         resample(self._state, starts, stops, *ratio, alpha, eta, self._window, seed, scratch)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Integers
 from ..runtime.kernels import kernel
-from ..runtime.lanes import (
-    LANES,
+from ..runtime.simd import (
+    VECTOR_SIZE,
     count_at_most,
     load,
     local_integers,
@@ -22,7 +22,7 @@ _LOOKAHEAD = 2  # steps between asking for a token's counters and needing them
 
 
 class GibbsState(NamedTuple):
-    """Tokens and their counters. Rows of counters are padded with zeros to a multiple of LANES."""
+    """Tokens and their counters. Rows of counters are padded with zeros to a multiple of VECTOR_SIZE."""
 
     documents: Integers  # (tokens,) int32
     words: Integers  # (tokens,) int32
@@ -64,14 +64,14 @@ def resample(
     The weights lie as arcs on a circle. From a random point of its own arc, the token goes about half
     way round. A rotation keeps a uniform point uniform, so the posterior is that of independent draws,
     but tokens stay put less often and the chain gains likelihood sooner. To find the arc quickly, topics
-    form a table LANES wide, laid on the circle column by column.
+    form a table VECTOR_SIZE wide, laid on the circle column by column.
 
     With a `window` (one run only), each step makes an independent draw for a random token of the
     document, and copies the topic to its neighbours.
 
     A draw has to wait for the one before it in its run, so the runs advance in step and the processor
     overlaps them. Their number is the length of a tuple, which lets the compiler unroll those loops.
-    `scratch` holds runs x (2 padded topics + LANES) float32 zeros. The cost is O(tokens x topics).
+    `scratch` holds runs x (2 padded topics + VECTOR_SIZE) float32 zeros. The cost is O(tokens x topics).
     """
     documents, words, topics, document_counts, word_counts, document_starts = state
     runs, num_topics, width, final = len(starts), shares.shape[1], word_counts.shape[1], len(words) - 1
@@ -111,38 +111,40 @@ def resample(
             document_row, word_row = documents[at(tokens[run])] * width, words[at(tokens[run])] * width
             coming_row = words[at(min(starts[run] + step + _LOOKAHEAD, final))] * width
             sums = splat(0)
-            for offset in range(0, width, LANES):
+            for offset in range(0, width, VECTOR_SIZE):
                 prefetch(word_counts, coming_row + offset)
                 in_document = load(document_counts, document_row + offset) + alphas
                 in_word = load(word_counts, word_row + offset) + etas
                 sums = multiply_add(in_document, in_word * load(scratch, run * width + offset), sums)
                 store(scratch, sums_at + run * width + offset, sums)
-            store(scratch, ends_at + run * LANES, running_sum(sums))
+            store(scratch, ends_at + run * VECTOR_SIZE, running_sum(sums))
 
         for run in range(runs):
-            ends, bottom = ends_at + run * LANES, sums_at + (run + 1) * width - LANES
-            whole = scratch[at(ends + LANES - 1)]
+            ends, bottom = ends_at + run * VECTOR_SIZE, sums_at + (run + 1) * width - VECTOR_SIZE
+            whole = scratch[at(ends + VECTOR_SIZE - 1)]
             bits = random_bits(seed, starts[run] + step)
-            chance = np.float32(bits) * np.float32(2.0**-53)
+            uniform = np.float32(bits) * np.float32(2.0**-53)
             if runs == 1 and window:
-                target = chance * whole
+                target = uniform * whole
             else:
                 topic = topics[at(tokens[run])]
-                column, cell = topic & (LANES - 1), sums_at + run * width + topic
-                weight = scratch[at(cell)] - scratch[at(cell - LANES)] * np.float32(topic >= LANES)
+                column, cell = topic & (VECTOR_SIZE - 1), sums_at + run * width + topic
+                weight = scratch[at(cell)] - scratch[at(cell - VECTOR_SIZE)] * np.float32(
+                    topic >= VECTOR_SIZE
+                )
                 arc_end = scratch[at(ends + column)] - scratch[at(bottom + column)] + scratch[at(cell)]
                 turn = np.float32(0.3) + np.float32(0.4 / 0xFFFF) * np.float32(bits & 0xFFFF)
-                target = arc_end - chance * weight + turn * whole
+                target = arc_end - uniform * weight + turn * whole
                 target -= whole * np.float32(target >= whole)
-            chosen[run] = column = min(count_at_most(load(scratch, ends), splat(target)), LANES - 1)
+            chosen[run] = column = min(count_at_most(load(scratch, ends), splat(target)), VECTOR_SIZE - 1)
             column_start = scratch[at(ends + column)] - scratch[at(bottom + column)]
             scratch[at(ends)] = target - column_start
 
         for run in range(runs):
             column = topic = chosen[run]
-            remainder = scratch[at(ends_at + run * LANES)]
-            for offset in range(0, width - LANES, LANES):
-                topic += LANES * int(scratch[at(sums_at + run * width + offset + column)] <= remainder)
+            remainder = scratch[at(ends_at + run * VECTOR_SIZE)]
+            for offset in range(0, width - VECTOR_SIZE, VECTOR_SIZE):
+                topic += VECTOR_SIZE * int(scratch[at(sums_at + run * width + offset + column)] <= remainder)
             chosen[run] = min(topic, num_topics - 1)  # rounding can, very rarely, point at padding
 
         for run in range(runs):

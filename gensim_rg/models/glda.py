@@ -8,13 +8,13 @@ import numpy as np
 from scipy import sparse
 from scipy.special import gammaln
 
+from ..engine.em import Factors
 from ..inputs.corpus import Corpus
 from ..inputs.tokens import as_tokens
 from ..runtime.arrays import Floats, Integers
 from ..runtime.limits import MAX_CELLS, check_model_size, whole_number
 from ..runtime.progress import progress
 from .base import BundledModel
-from .em import Factors
 from .gibbs import GibbsSampler
 
 _PRIOR_RANGE = (1e-8, 1e8)  # keeps the sampler's products within float32

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.em import Factors
 from ..inputs.corpus import Corpus, as_corpus
 from ..runtime.arrays import Floats
 from ..runtime.limits import check_model_size, whole_number
 from ..runtime.progress import progress
 from .base import BundledModel
-from .em import Factors
 
 _CHECK_EVERY = 5
 _MAX_ITERATIONS = 1000

@@ -1,1 +1,1 @@
-"""The suggestion: estimates from each model and their consensus."""
+"""Suggestion and Curve, with their tables, plots, report, exports and saved form."""

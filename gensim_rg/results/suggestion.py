@@ -4,11 +4,11 @@ import os
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ..engine.curve import Curve
-from ..engine.tree import Cut, TopicTree
 from ..inputs.corpus import Corpus
 from ..runtime.arrays import Floats
 from . import summary
+from .curve import Curve
+from .tree import Cut, TopicTree
 
 if TYPE_CHECKING:
     from gensim.models import LdaModel
@@ -47,7 +47,7 @@ class Suggestion:
     support : the models' pooled support, laid out like `Estimate.support`.
     tree : the merge tree and topics of the model named by `tree_source`, from which exports are cut.
     block_model_levels : (topics, document clusters) at each level of a block model, finest first.
-    warnings : the doubts that were raised.
+    warnings : the warnings that were raised.
     record : versions, seed, settings and corpus size, as JSON values.
     corpus : the documents, if any were given. They are never saved.
     """
@@ -76,13 +76,13 @@ class Suggestion:
         The columns are the top `words`, the `share` and number of `tokens`, the `parents` (the source
         model's topics that merged into this one) and the `node` in `linkage`.
         """
-        from ..outputs.topics import topics_frame
+        from .topics import topics_frame
 
         return topics_frame(self._cut(num_topics), num_words)
 
     def curves(self) -> "DataFrame":
         """Every model's curve and support, with a row for each model and number of topics."""
-        from ..outputs.curves import curves_frame
+        from .curves_table import curves_frame
 
         return curves_frame(self.estimates)
 
@@ -91,7 +91,7 @@ class Suggestion:
 
         Its `id2word.doc2bow` prepares new documents. `random_state` seeds its later inference.
         """
-        from ..outputs.gensim_export import to_gensim
+        from .exports.gensim_model import to_gensim
 
         return to_gensim(self._cut(num_topics), self.tree.num_documents, random_state)
 
@@ -102,7 +102,7 @@ class Suggestion:
         documents drawn from the topics, which is enough for `infer`. Pass the real ones to read `docs`,
         measure coherence or train further.
         """
-        from ..outputs.tomotopy_export import to_tomotopy
+        from .exports.tomotopy_model import to_tomotopy
 
         return to_tomotopy(self._cut(num_topics), corpus, random_state)
 
@@ -111,7 +111,7 @@ class Suggestion:
 
         `quantity` is as in `Curve.plot`. Returns the axes of the curves.
         """
-        from ..outputs.evidence_plot import plot_evidence
+        from .plots.evidence import plot_evidence
 
         return plot_evidence(self, ax, quantity)
 
@@ -122,19 +122,19 @@ class Suggestion:
 
         By default the tree starts at twice the suggested number, but at no more than 60.
         """
-        from ..outputs.tree_plot import plot_tree
+        from .plots.tree import plot_tree
 
         return plot_tree(self, ax, num_topics, num_words)
 
     def save_report(self, path: str | os.PathLike[str]) -> None:
         """Write one offline HTML page: the answer, its evidence, every cut's topics and the methods."""
-        from ..outputs.report import save_report
+        from .report.page import save_report
 
         save_report(self, path)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write everything but the documents to exactly this path, for `gensim_rg.load`."""
-        from ..outputs.archive import save
+        from .archive.writing import save
 
         save(self, path)
 

@@ -38,7 +38,7 @@ def test_arrays_and_solutions_need_no_adapter():
 
 def test_finding_adapters_imports_no_model_library():
     script = (
-        "import sys, gensim_rg.inputs.adapter as a\n"
+        "import sys, gensim_rg.inputs.trained.adapter as a\n"
         "for name, entry in a._registered().items():\n"
         "    assert issubclass(entry.load(), a.Adapter), name\n"
         "print({'gensim', 'sklearn', 'tomotopy'} & set(sys.modules))"

@@ -7,8 +7,8 @@ from gensim.models import LdaModel, LsiModel, Nmf
 from numpy.testing import assert_array_equal
 
 import gensim_rg as rg
-from gensim_rg.cli import tomotopy_files
-from gensim_rg.cli.saved_models import load_solution
+from gensim_rg.inputs.trained import tomotopy_files
+from gensim_rg.inputs.trained.saved_models import load_solution
 
 from ..adapters.test_mallet import STATE
 

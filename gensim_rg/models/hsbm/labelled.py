@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma, gammaln
 
-from ...inputs.adapter import package_of
+from ...inputs.trained.adapter import package_of
 from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.limits import check_model_size
 from .combinatorics import log_multisets, log_table

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ...engine.em import Factors
 from ...inputs.corpus import Corpus, compact
 from ...inputs.tokens import as_tokens
 from ...runtime.arrays import Floats, Integers, Sparse
 from ..base import BundledModel
-from ..em import Factors
 from .hierarchy import DOCUMENTS, SIDES, WORDS, Hierarchy
 from .labelled import tally
 from .moves import best_groups

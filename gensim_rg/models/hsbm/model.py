@@ -8,9 +8,9 @@ import numpy as np
 from ...inputs.corpus import Corpus, as_corpus
 from ...inputs.tokens import MAX_TOKENS
 from ...runtime.arrays import Floats, Integers
-from ...runtime.doubts import warn
 from ...runtime.limits import MAX_CELLS, MAX_TOPICS
 from ...runtime.progress import progress
+from ...runtime.warning import warn
 from ..base import BundledModel
 from .hierarchy import DOCUMENTS, WORDS, Hierarchy
 from .level import HsbmLevel, HsbmOverlapLevel

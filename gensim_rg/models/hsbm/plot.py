@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib import colors, ticker
 from matplotlib.axes import Axes
 
-from ...outputs.canvas import axes_or_new
-from ...outputs.lettering import label, plain_text
+from ...runtime.canvas import axes_or_new
+from ...runtime.fonts import label, plain_text
 from .level import HsbmLevel
 
 _MAX_LABELLED = 40

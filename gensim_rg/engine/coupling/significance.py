@@ -1,0 +1,67 @@
+"""Whether a corpus has any topics at all."""
+
+import numpy as np
+from scipy import sparse
+
+from ...inputs.corpus import Corpus, compact
+from ...runtime.arrays import Sparse
+from ..em import Factors
+from .weighted_corpus import priors
+from .word_pairs import PairCounter
+
+SIGNIFICANT = 5.0  # standard deviations; generous, because the two halves are not independent
+_MAX_DOCUMENTS, _MAX_TOKENS = 8000, 750_000
+_PROBE_TOPICS = 16
+_PROBE_STEPS = 25
+_SHUFFLED_DOCUMENTS = 4000  # a half is shuffled again until this many describe chance
+_MAX_SHUFFLES = 20
+
+
+def topic_signal(corpus: Corpus, rng: np.random.Generator) -> float:
+    """How far topics attract themselves in unseen documents, in standard deviations above chance.
+
+    Any model finds topics in the documents that it was fitted to, even shuffled ones. So a small
+    model is fitted to each half of the documents and tried on the other half, as it is and shuffled.
+    """
+    counts = _token_sample(corpus, rng)
+    if counts.shape[0] < 4:
+        raise ValueError(
+            f"Only {counts.shape[0]} document(s) hold two different words, too few to look for topics in. "
+            "Split long texts into paragraphs or chapters."
+        )
+    first, second = Corpus(counts[0::2]), Corpus(counts[1::2])
+    excess = variance = 0.0
+    for seen, unseen in ((first, second), (second, first)):
+        topics = (
+            Factors.random(seen, _PROBE_TOPICS, rng).relax(_PROBE_STEPS, *priors(_PROBE_TOPICS)).word_counts
+        )
+        repeats = int(np.clip(_SHUFFLED_DOCUMENTS // unseen.num_documents, 2, _MAX_SHUFFLES))
+        versions = [unseen, *(Corpus(_shuffled(unseen.counts, rng)) for _ in range(repeats))]
+        real, *shuffled = (
+            PairCounter(each).attraction_by_document(Factors(each, topics)) for each in versions
+        )
+        excess += real.sum() - np.mean(shuffled, axis=0).sum()
+        variance += (1 + 1 / repeats) * np.var(shuffled, axis=0, ddof=1).sum()
+    return float(excess / np.sqrt(variance + 1e-12))
+
+
+def _shuffled(counts: Sparse, rng: np.random.Generator) -> Sparse:
+    """Deal the tokens out again at random: the same lengths and word frequencies, and no topics."""
+    cells = counts.tocoo()
+    rows, words = (np.repeat(axis, cells.data.astype(np.int64)) for axis in cells.coords)
+    ones = np.ones(len(rows), np.float32)
+    return compact(sparse.csr_array((ones, (rows, rng.permutation(words))), shape=counts.shape))
+
+
+def _token_sample(corpus: Corpus, rng: np.random.Generator) -> Sparse:
+    """Whole counts of random documents, the long ones thinned so that `_MAX_TOKENS` is not passed."""
+    rows = np.flatnonzero(np.diff(corpus.counts.indptr) > 1)
+    # A copy in the other half would pass for a topic. If most documents are copies, they are the topics.
+    distinct = rows[np.unique((corpus.counts @ rng.random(corpus.num_words))[rows], return_index=True)[1]]
+    rows = rng.permutation(distinct if 2 * len(distinct) > len(rows) else rows)[:_MAX_DOCUMENTS]
+    counts = corpus.counts[rows]
+    kept = np.minimum(1, _MAX_TOKENS / max(len(rows), 1) / corpus.lengths[rows])
+    tokens = rng.binomial(np.ceil(counts.data).astype(np.int64), np.repeat(kept, np.diff(counts.indptr)))
+    counts.data = tokens.astype(np.float32)
+    counts.eliminate_zeros()
+    return counts[np.flatnonzero(np.diff(counts.indptr) > 1)]

@@ -1,0 +1,1 @@
+"""The published renormalization (Koltcov and Ignatenko 2020)."""

@@ -1,1 +1,0 @@
-"""What goes out: working models, plots, reports and saved results."""

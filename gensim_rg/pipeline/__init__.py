@@ -1,0 +1,1 @@
+"""The entry points, which run the stages: inputs, models, engine, results."""

@@ -1,0 +1,145 @@
+"""suggest: trained models in, an agreed number of topics out."""
+
+import platform
+import secrets
+from contextlib import ExitStack
+from functools import cache, partial
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any, Literal
+
+import numpy as np
+
+from ..inputs.corpus import Corpus
+from ..inputs.sampling import SampledCorpus
+from ..inputs.trained.adapter import package_of
+from ..inputs.trained.solution import MergeRule, TopicSolution
+from ..models.plsa import PlsaModel
+from ..results.suggestion import Suggestion
+from ..runtime.limits import check_model_size, whole_number
+from ..runtime.parallel import run_jobs
+from ..runtime.progress import progress
+from ..runtime.warning import warn
+from . import criteria
+from .renormalize import mergeable, renormalize
+from .request import name_models, read_documents, shared_vocabulary
+
+_START_TOPICS = 100
+_OWN_MODELS = 2
+_OWN_ITERATIONS = 20  # the flow goes on fitting
+
+
+def suggest(
+    models: Any = None,
+    corpus: Any = None,
+    *,
+    id2word: Any = None,
+    criterion: Literal["coupling", "renyi"] = "coupling",
+    merge: MergeRule | None = None,
+    start_topics: int | None = None,
+    block_model: Any = None,
+    random_state: int | None = 0,
+) -> Suggestion:
+    """Suggest a number of topics from models that were trained with too many.
+
+    Parameters
+    ----------
+    models : one model, a list, or a mapping of names to models. Without any, two pLSA models are fitted.
+    corpus : token lists, gensim bags of words, or a documents x words matrix; read once. It may be left
+        out if a model keeps its documents, as tomotopy's and the bundled ones do.
+    id2word : what the corpus's ids mean; by default the first gensim model's dictionary.
+    criterion : "coupling" follows the corpus. "renyi" is the published entropy minimum, which needs no
+        corpus and lands near 10 whatever the text.
+    merge : the merge rule of the entropy curves, as in `renormalize`.
+    start_topics : the size of the models to fit when none is given; 100 by default.
+    block_model : an HsbmModel whose levels are shown as independent evidence, without changing the answer.
+    random_state : a seed. None draws one, which the result records.
+    """
+    if criterion not in ("coupling", "renyi"):
+        raise ValueError(f'criterion must be "coupling" or "renyi", not {criterion!r}.')
+    seed = secrets.randbits(31) if random_state is None else whole_number("random_state", random_state, 0)
+    named = name_models(models)
+    if named and start_topics is not None:
+        raise ValueError(
+            "start_topics sizes the models that suggest fits itself; give it or models, not both."
+        )
+    size = _START_TOPICS if start_topics is None else whole_number("start_topics", start_topics, 2)
+    check_model_size(size, 1)
+    levels = _block_model_levels(block_model, named)
+    solutions = {name: mergeable(model) for name, model in named.items()}
+    vocabulary = shared_vocabulary(named, solutions, id2word)
+
+    with ExitStack() as stack:
+        documents = None
+        if criterion == "coupling" or corpus is not None or not solutions:
+            rng = np.random.default_rng(seed)
+            documents = stack.enter_context(
+                read_documents(corpus, solutions, vocabulary, id2word is not None, rng)
+            )
+            solutions = solutions or _fit_own(documents.sample, size, seed)
+        curves = {name: renormalize(solution, merge=merge) for name, solution in solutions.items()}
+        if documents is not None and criterion == "coupling":
+            verdict = criteria.by_coupling(solutions, curves, documents, seed)
+        else:
+            verdict = criteria.by_entropy(
+                solutions, curves, vocabulary, documents.sample if documents else None
+            )
+
+    for message in verdict.warnings:
+        warn(message)
+    return Suggestion(
+        **{**vars(verdict), "warnings": tuple(verdict.warnings)},
+        criterion=criterion,
+        block_model_levels=levels,
+        record=_record(named, documents, seed),
+        corpus=None if documents is None else documents.sample,
+    )
+
+
+def _fit_own(corpus: Corpus, size: int, seed: int) -> dict[str, TopicSolution]:
+    if np.count_nonzero(corpus.frequencies) < 2:
+        raise ValueError("The corpus has only one distinct word, so it can have no topics.")
+    seeds = np.random.default_rng(seed).integers(2**31, size=_OWN_MODELS).tolist()
+    fits = progress("Fitting models", run_jobs(partial(_fit_plsa, corpus, size), seeds), _OWN_MODELS)
+    return {f"plsa {number}": solution for number, solution in enumerate(fits, 1)}
+
+
+def _fit_plsa(corpus: Corpus, size: int, seed: int) -> TopicSolution:
+    return mergeable(PlsaModel(corpus, size, iterations=_OWN_ITERATIONS, random_state=seed))
+
+
+def _block_model_levels(block_model: Any, models: dict[str, Any]) -> tuple[tuple[int, int], ...]:
+    """The sizes of the given block model, or of one among the models, without its one-group top."""
+    if block_model is None:
+        block_model = next((model for model in models.values() if type(model).__name__ == "HsbmModel"), None)
+    elif not hasattr(block_model, "levels"):
+        raise TypeError(f"block_model must be a fitted HsbmModel, not {type(block_model).__name__}.")
+    if block_model is None:
+        return ()
+    sizes = [(int(level.num_topics), int(level.num_clusters)) for level in block_model.levels]
+    return tuple(sizes[:-1] or sizes)
+
+
+def _record(models: dict[str, Any], documents: SampledCorpus | None, seed: int) -> dict[str, Any]:
+    sources = {package_of(type(model)).replace("sklearn", "scikit-learn") for model in models.values()}
+    packages = ["gensim-rg", "numpy", "scipy", "numba", *sorted(sources - {"gensim_rg", "numpy"})]
+    versions = {package: found for package in packages if (found := _version(package))}
+    record: dict[str, Any] = {
+        "versions": {**versions, "python": platform.python_version()},
+        "random_state": seed,
+    }
+    if documents is not None:
+        record |= {
+            "documents": documents.num_documents,
+            "documents_used": documents.sample.num_documents,
+            "tokens": round(documents.num_tokens),
+            "words": documents.sample.num_words,
+        }
+    return record
+
+
+@cache
+def _version(package: str) -> str | None:
+    try:
+        return version(package)
+    except PackageNotFoundError:
+        return None

@@ -1,0 +1,9 @@
+"""The file is a NumPy .npz file of plain arrays and one JSON header.
+
+`docs/results.md` describes the layout. A change to it needs a new VERSION, and older files must still load.
+"""
+
+VERSION = 1
+HEADER = "gensim_rg"
+CURVE_ARRAYS = ("num_topics", "density", "energy", "entropy", "log_partition")
+SPARSE_ARRAYS = ("data", "indices", "indptr")

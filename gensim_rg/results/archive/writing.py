@@ -1,0 +1,63 @@
+"""Saving a suggestion."""
+
+import json
+import os
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...runtime.atomic import atomic_path
+from .layout import CURVE_ARRAYS, HEADER, SPARSE_ARRAYS, VERSION
+
+if TYPE_CHECKING:
+    from ..suggestion import Suggestion
+
+
+def save(suggestion: "Suggestion", path: str | os.PathLike[str]) -> None:
+    """See `Suggestion.save`."""
+    header = json.dumps(_header(suggestion), default=lambda value: value.tolist())
+    arrays: dict[str, Any] = {HEADER: np.frombuffer(header.encode(), np.uint8)}
+    arrays |= {name: array for name, array in _arrays(suggestion).items() if array is not None}
+    # Given a name instead of a stream, NumPy would append ".npz" to it.
+    with atomic_path(path) as scratch, scratch.open("wb") as stream:
+        np.savez(stream, **arrays)
+
+
+def _header(suggestion: "Suggestion") -> dict[str, Any]:
+    tree = suggestion.tree
+    return {
+        "version": VERSION,
+        "num_topics": suggestion.num_topics,
+        "interval": suggestion.interval,
+        "scales": suggestion.scales,
+        "criterion": suggestion.criterion,
+        "tree_source": suggestion.tree_source,
+        "block_model_levels": suggestion.block_model_levels,
+        "warnings": suggestion.warnings,
+        "record": suggestion.record,
+        "estimates": [
+            {
+                "name": name,
+                "num_topics": each.num_topics,
+                "interval": each.interval,
+                "method": each.curve.method,
+            }
+            for name, each in suggestion.estimates.items()
+        ],
+        "num_stages": len(tree.stages),
+        "num_documents": tree.num_documents,
+        "vocabulary": tree.vocabulary,
+    }
+
+
+def _arrays(suggestion: "Suggestion") -> dict[str, Any]:
+    tree = suggestion.tree
+    arrays = {"support": suggestion.support, "linkage": tree.linkage, "leaves": tree.leaves}
+    for i, estimate in enumerate(suggestion.estimates.values()):
+        arrays[f"estimate{i}.support"] = estimate.support
+        for name in (*CURVE_ARRAYS, "linkage", "leaves"):
+            arrays[f"estimate{i}.{name}"] = getattr(estimate.curve, name)
+    for i, stage in enumerate(tree.stages):
+        arrays |= {f"stage{i}.nodes": stage.nodes, f"stage{i}.alpha": stage.alpha}
+        arrays |= {f"stage{i}.{name}": getattr(stage.counts, name) for name in SPARSE_ARRAYS}
+    return arrays

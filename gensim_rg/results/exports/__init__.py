@@ -1,0 +1,1 @@
+"""A cut of the tree as another library's model."""

@@ -1,0 +1,89 @@
+"""What merged: the top words and size of each topic, at one cut or at all of them."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..runtime.arrays import Floats, Integers, Sparse
+from ..runtime.limits import whole_number
+from .tree import Cut, TopicTree
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Description(NamedTuple):
+    """One node of the tree, as it stands while the number of topics is `fewest` to `most`."""
+
+    node: int
+    fewest: int
+    most: int
+    tokens: float
+    word_ids: Integers
+
+
+def top_words(cut: Cut, num_words: int) -> list[list[str]]:
+    """Each topic's most frequent words, passing over stop words."""
+    whole_number("num_words", num_words, 1)
+    ids = np.arange(len(cut.vocabulary))
+    return [
+        [cut.vocabulary[i] for i in _top_ids(ids, topic * cut.salience, num_words)] for topic in cut.counts
+    ]
+
+
+def topics_frame(cut: Cut, num_words: int) -> "DataFrame":
+    """See `Suggestion.topics`."""
+    from pandas import DataFrame
+
+    tokens = cut.counts.sum(axis=1)
+    columns = {
+        "words": top_words(cut, num_words),  # as lists, which no spreadsheet takes for a formula
+        "share": tokens / tokens.sum(),
+        "tokens": tokens,
+        "parents": list(map(list, cut.members)),
+        "node": cut.nodes,
+    }
+    return DataFrame(columns).rename_axis("topic")
+
+
+def describe_all_cuts(tree: TopicTree, num_words: int) -> Iterator[Description]:
+    """The topics of every cut, each described once for all the cuts that share it.
+
+    Costs O(nonzeros) a stage and O(words) a merge, where cutting at every size would be quadratic.
+    """
+
+    def top_ids(ids: Integers, counts: Floats) -> Integers:
+        return _top_ids(ids, counts * tree.salience[ids], num_words)
+
+    sizes = [len(stage.nodes) for stage in tree.stages]
+    for stage, size, next_size in zip(tree.stages, sizes, [*sizes[1:], 0], strict=True):
+        if size == next_size:
+            continue
+        live = {
+            node: (size, *row) for node, row in zip(stage.nodes.tolist(), _rows(stage.counts), strict=True)
+        }
+        for left in range(size - 1, next_size, -1):
+            step, summed = tree.size - left - 1, np.zeros(len(tree.vocabulary))
+            for child in tree.linkage[step, :2].astype(int).tolist():
+                most, ids, counts = live.pop(child)
+                summed[ids] += counts
+                yield Description(child, left + 1, most, counts.sum(), top_ids(ids, counts))
+            ids = np.flatnonzero(summed > 0)
+            live[tree.size + step] = left, ids, summed[ids]
+        for node, (most, ids, counts) in live.items():
+            yield Description(node, next_size + 1, most, counts.sum(), top_ids(ids, counts))
+
+
+def _rows(counts: Sparse) -> Iterator[tuple[Integers, Floats]]:
+    for start, stop in zip(counts.indptr[:-1], counts.indptr[1:], strict=True):
+        yield counts.indices[start:stop], counts.data[start:stop].astype(np.float64)
+
+
+def _top_ids(ids: Integers, counts: Floats, num_words: int) -> Integers:
+    """The ids with the largest counts above 0; a tie goes to the lower id."""
+    ids, counts = ids[counts > 0], counts[counts > 0]
+    if len(ids) > num_words:
+        kept = counts >= np.partition(counts, -num_words)[-num_words]
+        ids, counts = ids[kept], counts[kept]
+    return ids[np.lexsort((ids, -counts))[:num_words]]

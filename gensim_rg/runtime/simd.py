@@ -1,0 +1,148 @@
+"""Sixteen float32 values as one SIMD operand inside kernels.
+
+LLVM's own vectoriser sends loops as short as a row of topics to its scalar remainder. These
+operations compile to whatever vector width the processor has.
+"""
+
+import operator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+from .arrays import Floats
+
+VECTOR_SIZE = 16
+_VECTOR = ir.VectorType(ir.FloatType(), VECTOR_SIZE)
+_INDEX = ir.IntType(32)
+
+
+def padded(matrix: Floats) -> Floats:
+    """A float32 copy whose rows start on cache lines and are filled with zeros to whole vectors."""
+    num_rows, width = len(matrix), -(-matrix.shape[1] // VECTOR_SIZE) * VECTOR_SIZE
+    memory = np.zeros(num_rows * width + VECTOR_SIZE, np.float32)
+    start = -memory.ctypes.data // memory.itemsize % VECTOR_SIZE
+    rows = memory[start : start + num_rows * width].reshape(num_rows, width)
+    rows[:, : matrix.shape[1]] = matrix
+    return rows
+
+
+class _VectorType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Float32Vector")
+
+
+_vector = _VectorType()
+register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [offset]), _VECTOR.as_pointer())
+
+
+def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_INDEX, len(order)), order))
+
+
+def _load(_: Any, array: Any, offset: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, array, *args), align=4)
+
+    return _vector(array, types.int64), emit
+
+
+def _store(_: Any, array: Any, offset: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.store(args[2], _address(context, builder, array, *args[:2]), align=4)
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64, _vector), emit
+
+
+def _splat(_: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _shuffle(builder, builder.insert_element(_VECTOR(None), args[0], _INDEX(0)), [0] * VECTOR_SIZE)
+
+    return _vector(types.float32), emit
+
+
+def _multiply_add(_: Any, left: Any, right: Any, addend: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.fmuladd.v16f32"), args)
+
+    return _vector(_vector, _vector, _vector), emit
+
+
+def _total(_: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sums, half = args[0], VECTOR_SIZE // 2
+        while half:
+            low, high = (_shuffle(builder, sums, list(range(start, start + half))) for start in (0, half))
+            sums, half = builder.fadd(low, high), half // 2
+        return builder.extract_element(sums, _INDEX(0))
+
+    return types.float32(_vector), emit
+
+
+def _running_sum(_: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sums = args[0]
+        for step in (1, 2, 4, 8):
+            shift = ir.VectorType(_INDEX, VECTOR_SIZE)(
+                list(range(VECTOR_SIZE - step, 2 * VECTOR_SIZE - step))
+            )
+            sums = builder.fadd(sums, builder.shuffle_vector(_VECTOR(None), sums, shift))
+        return sums
+
+    return _vector(_vector), emit
+
+
+def _count_at_most(_: Any, vector: Any, bounds: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<=", *args), ir.IntType(VECTOR_SIZE))
+        return builder.zext(builder.ctpop(bits), ir.IntType(64))
+
+    return types.int64(_vector, _vector), emit
+
+
+def _prefetch(_: Any, array: Any, offset: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = _address(context, builder, array, *args)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])  # to read, to keep, as data
+
+    return types.none(array, types.int64), emit
+
+
+def _local_integers(_: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return cgutils.alloca_once(builder, ir.IntType(64), size=VECTOR_SIZE)
+
+    return types.CPointer(types.int64)(), emit
+
+
+def _define_operator(operation: Any, instruction: str) -> None:
+    def typed(_: Any, left: Any, right: Any) -> Any:
+        return _vector(_vector, _vector), lambda _, builder, __, args: getattr(builder, instruction)(*args)
+
+    apply: Any = intrinsic(typed)
+    overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _vector else None)
+
+
+load: Any = intrinsic(_load)  # load(array, flat offset) -> vector
+store: Any = intrinsic(_store)  # store(array, flat offset, vector)
+splat: Any = intrinsic(_splat)  # splat(number) -> vector
+multiply_add: Any = intrinsic(_multiply_add)  # multiply_add(a, b, c) -> a * b + c
+total: Any = intrinsic(_total)  # total(vector) -> number
+running_sum: Any = intrinsic(_running_sum)  # running_sum(vector) -> the sum up to and including each element
+count_at_most: Any = intrinsic(_count_at_most)  # count_at_most(vector, bounds) -> how many are
+prefetch: Any = intrinsic(_prefetch)  # prefetch(array, flat offset) starts to bring it into the cache
+local_integers: Any = intrinsic(_local_integers)  # 16 integers on the stack, which can stay in registers
+_define_operator(operator.add, "fadd")
+_define_operator(operator.mul, "fmul")

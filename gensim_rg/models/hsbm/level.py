@@ -107,7 +107,7 @@ class HsbmOverlapLevel(HsbmLevel):
 
     def __init__(self, text: TextNetwork, documents: Integers, words: Integers, topics: Integers) -> None:
         """Tokens are given by their nodes."""
-        main_topics = tally(words, topics).argmax(axis=1)
+        main_topics = tally(words, topics).argmax(axis=1).ravel()  # a column in SciPy 1.13
         self.corpus, self._tokens = text.corpus, (*map(text.ids, SIDES, (documents, words)), topics)
         self.num_clusters, self.num_topics = int(documents.max()) + 1, int(topics.max()) + 1
         self.document_groups = text.spread(DOCUMENTS, np.arange(self.num_clusters))

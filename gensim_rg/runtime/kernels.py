@@ -1,12 +1,16 @@
 """The one way numba kernels are compiled."""
 
 import functools
+import hashlib
 import logging
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event
+from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -33,10 +37,39 @@ def _compile(function: Function, **options: Any) -> Function:
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     compiled: Any = numba.njit(**options)(function)
     try:
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)  # type: ignore[no-untyped-call]
     except RuntimeError:  # neither the install nor the user's cache folder is writable
         logging.getLogger("gensim_rg").debug("%s will be compiled on every run", function.__name__)
     return cast(Function, compiled)
+
+
+class _CacheFiles(caching.CompileResultCacheImpl):
+    """Kept beside the source only as a last resort: pip would leave them there, to hide the next install."""
+
+    _locator_classes = sorted(
+        caching.CompileResultCacheImpl._locator_classes, key=lambda locator: "InTree" in locator.__name__
+    )
+
+
+class _Cache(caching.FunctionCache):
+    """numba watches a kernel's own file alone, so after an upgrade it would run the old code of the rest."""
+
+    _impl_class = _CacheFiles
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        key = super()._index_key(signature, codegen)  # type: ignore[no-untyped-call]
+        return key, _sources_digest(self._py_func.__module__)
+
+
+@functools.cache
+def _sources_digest(module: str) -> str:
+    """A hash of the module, of those whose kernels it imports at any depth, and of how all are compiled."""
+    modules = [module]
+    for name in modules:
+        called = {value.__module__ for value in vars(sys.modules[name]).values() if is_jitted(value)}
+        modules += sorted(called.difference(modules))
+    files = [__file__, Path(__file__).with_name("simd.py"), *(sys.modules[name].__file__ for name in modules)]
+    return hashlib.sha256(b"".join(Path(str(file)).read_bytes() for file in files)).hexdigest()
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,8 +20,8 @@ def random_model(seed, num_topics=9, num_words=60):
 
 
 @pytest.mark.parametrize("name", ["plsa_entropy", "plsa_kl", "vlda_entropy", "vlda_kl", "gibbs_kl"])
-def test_matches_the_authors_curves(shared, name):
-    published = json.loads((shared / "reference" / "published-curves.json").read_text())
+def test_matches_the_authors_curves(name):
+    published = json.loads(Path(__file__).with_name("published-curves.json").read_text())
     rule, select = name.split("_")
     solution = rg.TopicSolution.from_counts(published["counts"], published["eta"], published["alpha"])
     curve = rg.renormalize(solution, select, merge=rule)

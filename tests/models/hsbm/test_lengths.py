@@ -1,5 +1,6 @@
 import json
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -45,7 +46,13 @@ def test_log_partitions_is_exact_when_small_and_close_when_large(total):
         )
 
 
-def test_from_partition_gives_graph_tools_lengths(shared):
+def test_from_partition_gives_graph_tools_length_on_a_synthetic_corpus():
+    fit = json.loads(Path(__file__).with_name("graph-tool-lengths.json").read_text())
+    model = rg.HsbmModel.from_partition(np.array(fit["counts"]), fit["levels"])
+    assert model.description_length == pytest.approx(fit["description_length"], rel=1e-9)
+
+
+def test_from_partition_gives_graph_tools_lengths_on_real_text(shared):
     texts = read_labelled(shared / "corpora", "wiki63")[1]
     for fit in json.loads((shared / "reference/hsbm-partitions.json").read_text())["fits"]:
         levels = [(level["documents"], level["words"]) for level in fit["levels"]]

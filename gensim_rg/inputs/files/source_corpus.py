@@ -7,7 +7,7 @@ import numpy as np
 
 from ...runtime.warning import warn
 from ..corpus import Corpus, as_corpus
-from ..text.words import ModelWords, plain_words, require_spaces, split_tokens
+from ..text.words import ModelWords, plain_words, split_tokens
 from ..trained.solution import TopicSolution
 from .delimited import delimited_rows
 from .filters import filter_words, with_default_filters, without_empty_documents
@@ -46,7 +46,6 @@ def read_corpus(options: ReadOptions, models: Mapping[str, TopicSolution], notes
         raise ValueError(f"Found no words in {source.name}.")
     corpus = without_empty_documents(corpus)
     if is_raw and not models:
-        require_spaces(corpus, source.name)
         options = with_default_filters(options, corpus.num_documents)
     corpus = filter_words(corpus, options, notes)
     notes.append(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 import regex
 
 from ..corpus import Corpus, as_corpus, compact
+from .markup import visible_text
 
 # Marks belong to their word, as Hindi's vowel signs do. So do these joiners, when letters surround them.
 _JOINERS = (
@@ -15,27 +16,53 @@ _JOINERS = (
     r"(?<=[lL])·(?=[lL])",  # Catalan
 )
 _RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
-_WORD = regex.compile(rf"{_RUN}(?:(?:{'|'.join(_JOINERS)})[\p{{L}}\p{{M}}][\p{{L}}\p{{M}}\p{{N}}]*)*")
+_WORD = regex.compile(
+    r"[a-zA-Z](?:\+\+|#)(?![a-zA-Z])|"  # C++, C# and F#
+    rf"{_RUN}(?:(?:{'|'.join(_JOINERS)})[\p{{L}}\p{{M}}][\p{{L}}\p{{M}}\p{{N}}]*)*"
+)
 _LETTER = regex.compile(r"\p{L}")
-# Soft hyphens, Arabic stretching, word joiners, glyph variants, terminal colours and links.
-_IGNORED = regex.compile(r"[\u00ad\u0640\u2060\p{Variation_Selector}]|\x1b\[[\d;]*m|(?i:https?://|\bwww\.).*")
+# Soft hyphens, Arabic stretching, word joiners, glyph variants and terminal colours.
+_INVISIBLE = regex.compile(r"[\u00ad\u0640\u2060\p{Variation_Selector}]|\x1b\[[\d;]*m")
+_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = regex.compile(f"[{_UNSPACED_SCRIPTS}]")
+_REST_OF_LINK = rf"[^{_UNSPACED_SCRIPTS}\u3000-\u303f\uff00-\uffef]*"
+_NOT_PROSE = regex.compile(
+    "|".join(
+        (
+            rf"(?:https?://|ftp://|mailto:|(?<![a-z])www\.){_REST_OF_LINK}",
+            rf"(?<![a-z\d.-])[a-z\d.-]+\.(?:com|org|gov|edu|io|co|ly|be|me|gl)/{_REST_OF_LINK}",
+            r"(?<![a-z\d_.+-])[a-z\d_.+-]+@[a-z\d-]+\.[a-z\d.-]+",  # an e-mail address
+            rf"(?<![a-z\d])(?:@|(?<!\w)/?u/)[^\W{_UNSPACED_SCRIPTS}]+|(?<![a-z\d])@\w{{1,12}}",  # handles
+            r"\[/?(?:url|img|quote|code|color|size|font|list|spoiler)(?:=[^\]]{0,200})?\]",  # forum markup
+            r"\\(?:begin|end|cite[pt]?|ref|label)\{[^{}]*\}|\\[a-z]+(?=\{)",  # LaTeX
+            r"(?:quot|nbsp);",  # entities that lost their ampersand
+        )
+    ),
+    regex.IGNORECASE,
+)
+_MAY_NOT_BE_PROSE = regex.compile(r"[/@\[\\;]|www\.|WWW\.")
+_NEGATED = regex.compile(r"\b(?:won|haven|shan)['’]t\b", regex.IGNORECASE)  # whose halves are other words
 _SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _ACCENTS = regex.compile(r"\p{Mn}")
-_LONGEST_MEAN_WORD = 6  # characters; segmented Chinese has about 2, segmented Thai about 4
+_LONGEST_WORD = 64  # characters; longer runs are keys or encoded data
 
 
 def tokenize(text: str) -> list[str]:
-    """Raw text as the words that the gensim-rg command reads in it, before any are filtered out."""
-    return [word for token in text.split() for word in plain_words(token)]
+    """Raw text as the words that `suggest` reads in it, before any are filtered out."""
+    return [word for token in visible_text(text).split() for word in plain_words(token)]
 
 
 def plain_words(token: str) -> list[str]:
-    """The lower-case words in a token, without punctuation, numbers, links or single letters."""
-    if token.isascii() and token.isalpha():
-        return [token.lower()] if len(token) > 1 else []
-    words = map(fold, _split(token))
-    return [word for word in words if _LETTER.search(word) and (len(word) > 1 or _SYLLABLE.match(word))]
+    """The lower-case words in a token, without punctuation, numbers, links, handles or single letters."""
+    bare = token.rstrip(".,!?")
+    if bare.isascii() and bare.isalpha():
+        return [bare.lower()] if 1 < len(bare) <= _LONGEST_WORD else []
+    words = map(fold, _split(_NEGATED.sub("not", token)))
+    return [
+        word
+        for word in words
+        if (1 < len(word) <= _LONGEST_WORD or _SYLLABLE.fullmatch(word)) and _LETTER.search(word)
+    ]
 
 
 def fold(word: str) -> str:
@@ -72,22 +99,17 @@ def split_tokens(tokens: Corpus, words_in: Callable[[str], list[str]]) -> Corpus
     return Corpus(compact((tokens.counts @ parts.counts).sorted_indices()), parts.vocabulary)
 
 
-def require_spaces(words: Corpus, name: str) -> None:
-    """Refuse Chinese, Japanese or Thai that has not been segmented: its "words" are whole clauses."""
-    unspaced = [i for i, word in enumerate(words.vocabulary or ()) if _UNSPACED.match(word)]
-    if words.vocabulary is None or not unspaced:
-        return
-    characters = words.frequencies * list(map(len, words.vocabulary))
-    least = max(characters.sum() / 2, _LONGEST_MEAN_WORD * words.frequencies[unspaced].sum())
-    if characters[unspaced].sum() > least:
-        raise ValueError(
-            f"{name} is in a script without spaces between words. Segment it first, for example with "
-            "jieba, MeCab or PyThaiNLP, and pass the result with --tokenized."
-        )
-
-
 def _split(token: str) -> list[str]:
-    return list(_WORD.findall(_IGNORED.sub("", token)))
+    token = _INVISIBLE.sub("", token)
+    if _MAY_NOT_BE_PROSE.search(token):
+        token = _NOT_PROSE.sub(" ", token)
+    runs: list[str] = _WORD.findall(token)
+    if token.isascii() or not _UNSPACED.search(token):
+        return runs
+    from icu4py.breakers import WordBreaker
+
+    # ICU picks its dictionary by script, whatever the locale.
+    return [word for run in runs for word in WordBreaker(unicodedata.normalize("NFC", run), "und")]
 
 
 def _without_accents(word: str) -> str:

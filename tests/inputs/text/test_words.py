@@ -92,7 +92,7 @@ def test_tokenized_text_is_taken_as_given(vocabulary):
     assert vocabulary(LINES, tokenized=True, min_df=2) == {"The", "bread", "Our", "chef"}
 
 
-def test_unsegmented_scripts_are_refused_and_segmented_ones_read(vocabulary):
-    with pytest.raises(ValueError, match="--tokenized"):
-        vocabulary(["今日は東京で雨が降りました。", "明日は大阪で試合があります。"] * 2)
-    assert vocabulary(["東京 雨", "大阪 試合"] * 2) == {"東京", "雨", "大阪", "試合"}
+def test_unsegmented_scripts_are_segmented():
+    assert {"東京", "雨", "大阪", "試合"} <= set(
+        words_of("今日は東京で雨が降りました。明日は大阪で試合があります。")
+    )

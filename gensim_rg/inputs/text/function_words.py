@@ -1,0 +1,185 @@
+"""Which words of a corpus are grammar and not subject matter, in any language or a mix.
+
+The corpus decides which languages' lists apply and to which documents, so English "war" survives a few German
+reviews. Where only a broad published list exists, its words must also be spread evenly over the subjects.
+"""
+
+from functools import cache
+from itertools import compress
+
+import numpy as np
+from scipy import sparse
+
+from ...runtime.arrays import Floats, Integers, Mask, Sparse
+from ..corpus import Corpus
+from .closed_classes import CLOSED_CLASSES
+from .words import fold
+
+_LEAST_LISTED_SHARE = 0.1  # of a document's tokens, for it to be in a list's language
+_LEAST_DOCUMENT_SHARE = 0.005  # of the documents, for a language to be present
+_MAIN_DOCUMENT_SHARE = 0.2
+_LEAST_DISTINCT_WORDS = 4
+_TOPICAL_LIFT = 2.0
+_LEAST_EVIDENCE = 5  # documents
+_LONG_DOCUMENT = 100  # tokens
+_LEADERS, _HEAD, _BODY = 20, 80, 500  # ranks by frequency
+_TOKENS_OF_EVIDENCE = 1_000_000
+# Raw text loses its single letters, but token lists may hold them.
+_LETTER_WORDS = {
+    "en": "aistdm",
+    "fr": "aàycdjlmnst",
+    "es": "aeoy",
+    "pt": "aàeéo",
+    "it": "aeèiodlc",
+    "ru": "авиксоуя",
+    "ja": "はがをにのとでもへやかなたてだしいるれ",
+}
+
+
+def function_words(corpus: Corpus) -> Mask:
+    """Mark the words that should not make topics: listed function words, and those that behave like them."""
+    if corpus.vocabulary is None:
+        return np.zeros(corpus.num_words, bool)
+    corpus = _thinned(corpus)
+    by_language = listed_function_words(corpus)
+    marked = np.array([not any(map(str.isalnum, word)) for word in corpus.vocabulary or ()], bool)
+    for listed in by_language.values():
+        marked |= listed
+    if not by_language.keys() & CLOSED_CLASSES.keys():
+        marked |= _evenly_spread(corpus, marked)
+    return marked
+
+
+def listed_function_words(corpus: Corpus) -> dict[str, Mask]:
+    """The function words of each language that is found in the corpus, commonest language first."""
+    corpus = _thinned(corpus)
+    present = corpus.counts.sign()
+    lists = _listed(corpus)
+    documents = _documents_by_language(corpus, present, lists)
+    in_any = np.any(list(documents.values()), axis=0)
+    found: dict[str, Mask] = {}
+    for language, own in documents.items():
+        listed = lists[language].copy()
+        inside, everywhere = own @ present, present.sum(axis=0)
+        foreign = (in_any & ~own) @ present
+        if found or own.sum() < _MAIN_DOCUMENT_SHARE * np.count_nonzero(corpus.lengths):
+            listed &= (inside > foreign) & (
+                inside / own.sum() >= everywhere / np.count_nonzero(corpus.lengths)
+            )
+        else:
+            listed &= inside >= foreign
+        if language not in CLOSED_CLASSES:
+            ids = np.flatnonzero(listed)
+            lift = _lift(corpus.counts[np.flatnonzero(own)], ids, listed)
+            is_short = np.array([len((corpus.vocabulary or ())[i]) <= 3 for i in ids], bool)
+            listed[ids] = np.where(inside[ids] >= _LEAST_EVIDENCE, lift < _TOPICAL_LIFT, is_short)
+        found[language] = listed
+    return found
+
+
+@cache
+def word_lists() -> dict[str, frozenset[str]]:
+    """By language code: our closed classes, or else the broad list of the stopwordsiso package."""
+    import stopwordsiso
+
+    broad = sorted(stopwordsiso.langs() - CLOSED_CLASSES.keys())
+    return {code: frozenset(words.split()) for code, words in CLOSED_CLASSES.items()} | {
+        code: frozenset(word for word in map(fold, stopwordsiso.stopwords(code)) if not word.isdigit())
+        for code in broad
+    }
+
+
+def _thinned(corpus: Corpus) -> Corpus:
+    step = min(corpus.counts.nnz // _TOKENS_OF_EVIDENCE, corpus.num_documents // 1000)
+    return Corpus(corpus.counts[::step], corpus.vocabulary) if step > 1 else corpus
+
+
+def _listed(corpus: Corpus) -> dict[str, Mask]:
+    """Which words each list holds, in any case, and also as "it's" or "the," where tokens came that way."""
+    ids: dict[str, list[int]] = {}
+    for i, word in enumerate(corpus.vocabulary or ()):
+        bare = fold(word).strip('.,;:!?"()')
+        ids.setdefault(bare.partition("'")[0] or bare, []).append(i)
+    masks = {}
+    for code, words in word_lists().items():
+        masks[code] = np.zeros(corpus.num_words, bool)
+        masks[code][[i for word in (*words, *_LETTER_WORDS.get(code, "")) for i in ids.get(word, ())]] = True
+    return masks
+
+
+def _documents_by_language(corpus: Corpus, present: Sparse, lists: dict[str, Mask]) -> dict[str, Mask]:
+    """Take languages one by one, each on the evidence of words that no earlier one explains."""
+    codes = list(lists)
+    table = sparse.csr_array(np.array(list(lists.values()), np.float32).T)  # words x languages
+    unexplained = np.ones((corpus.num_words, 1), np.float32)
+    least_documents = _LEAST_DOCUMENT_SHARE * max(1, int(np.count_nonzero(corpus.lengths)))
+    least_tokens = _LEAST_LISTED_SHARE * corpus.lengths[:, None]
+    found: dict[str, Mask] = {}
+    while True:
+        fresh = sparse.csr_array(table * unexplained)
+        tokens = (corpus.counts @ fresh).toarray()
+        distinct = (present @ fresh).toarray()
+        claimed = (distinct >= 2) & (tokens >= least_tokens)
+        for best in np.argsort(-(tokens * claimed).sum(axis=0), kind="stable"):
+            own, listed = claimed[:, best], lists[codes[best]]
+            # Two listed words meet by chance, so a small minority must show more.
+            if own.sum() < 10 * least_documents and (distinct[own, best] >= 4).sum() < least_documents:
+                continue
+            if np.count_nonzero((own @ present) * listed * unexplained[:, 0]) >= _LEAST_DISTINCT_WORDS:
+                break
+        else:
+            return _without_borrowed(found, present, lists)
+        found[codes[best]] = own
+        unexplained[listed] = 0
+
+
+def _without_borrowed(found: dict[str, Mask], present: Sparse, lists: dict[str, Mask]) -> dict[str, Mask]:
+    """German "was" and "in" do not make a document English as well."""
+    for code in found:
+        others = [lists[other] for other in found if other != code]
+        if others:
+            alone = lists[code] & ~np.any(others, axis=0)
+            shared = np.any([found[other] for other in found if other != code], axis=0)
+            found[code] = found[code] & (~shared | (present @ alone.astype(np.float32) >= 2))
+    return dict(compress(found.items(), map(np.any, found.values())))
+
+
+def _evenly_spread(corpus: Corpus, ignored: Mask) -> Mask:
+    """The commonest words that say nothing of the subject, if they lead the corpus as grammar's words do."""
+    spread = np.bincount(corpus.counts.indices, minlength=corpus.num_words) * ~ignored
+    ranked = np.argsort(-corpus.frequencies * ~ignored, kind="stable")[:_BODY]
+    ranked = ranked[spread[ranked] >= _LEAST_EVIDENCE]
+    marked = np.zeros(corpus.num_words, bool)
+    if len(ranked) < 2 * _LEADERS:
+        return marked
+    lengths, head = corpus.lengths[corpus.lengths > 0], ranked[:_HEAD]
+    if np.median(lengths) >= _LONG_DOCUMENT:  # here a subject's words come in bursts, and grammar's do not
+        by_chance = -np.expm1(-np.outer(corpus.frequencies[head] / lengths.sum(), lengths)).sum(axis=1)
+        is_even = spread[head] >= 0.85 * by_chance
+    else:
+        excess = _lift(corpus.counts, ranked, ignored) - 1
+        is_even = excess[:_HEAD] < 0.25 * np.median(excess)
+    is_even &= corpus.frequencies[head] >= 3 * np.median(corpus.frequencies[ranked])
+    letters = np.array([len((corpus.vocabulary or ())[i]) for i in ranked])
+    if (is_even & (letters[:_HEAD] < letters.mean() * 0.7))[:_LEADERS].mean() >= 0.4:
+        marked[head] = is_even & (letters[:_HEAD] <= letters.mean())
+    return marked
+
+
+def _lift(counts: Sparse, words: Integers, ignored: Mask) -> Floats:
+    """How many times more alike two documents that use a word are than any two, by their other words."""
+    spread = np.bincount(counts.indices, minlength=counts.shape[1])
+    weights = np.log((1 + counts.shape[0]) / (1 + spread)) * ~ignored
+    vectors = sparse.csr_array(counts.sign() * weights)
+    norms = np.sqrt((vectors * vectors).sum(axis=1))
+    vectors = sparse.csr_array(vectors * (1 / np.maximum(norms, 1e-9))[:, None])
+    squares = vectors * vectors
+    uses = sparse.csr_array(counts[:, words].T * (1 / np.maximum(counts.sum(axis=1), 1)), dtype=np.float64)
+    sums = uses @ vectors
+    pairs = sparse.csr_array(sums * sums - (uses * uses) @ squares)  # by the word that the two share
+    num_pairs = uses.sum(axis=1) ** 2 - (uses * uses).sum(axis=1)
+    alike = (pairs.sum(axis=1) - pairs[:, words].diagonal()) / np.maximum(num_pairs, 1e-12)
+    usual = ((vectors.sum(axis=0) ** 2).sum() - squares.sum()) / max(
+        counts.shape[0] * (counts.shape[0] - 1), 1
+    )
+    return np.asarray(alike / max(usual, 1e-12))

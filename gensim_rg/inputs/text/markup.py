@@ -1,0 +1,28 @@
+"""Taking HTML and its entities out of a text, and leaving what a reader would see."""
+
+import html
+import re
+
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
+# Only what is plainly a tag calls for the parser, which would swallow the rest of "if x<y then".
+_TAG = re.compile(
+    r"</[a-z][\w:.-]*\s*>|<(?:br|hr|p|li|div|html|body)\s*/?>|<[a-z][\w:-]*\s+[\w:-]+=[^<>]*>|<!--|<!doctype",
+    re.IGNORECASE,
+)
+_NOT_A_TAG = re.compile(r"<(?!!--|[^<>]*>)")
+_RETWEET = re.compile(r"^\s*rt[:\s]|\b(?:rt|via) (?=@)", re.IGNORECASE)
+
+
+def visible_text(text: str) -> str:
+    """`text` without tags, scripts, styles and retweet marks, and with its entities decoded."""
+    if "&" in text:  # first, because feeds and exports escape whole pages
+        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
+    if "<" in text and _TAG.search(text):
+        from selectolax.lexbor import LexborHTMLParser
+
+        page = LexborHTMLParser(_NOT_A_TAG.sub(" ", text))
+        page.strip_tags(["script", "style"])
+        text = page.text(separator=" ")
+    if "@" in text or text[:2] in ("RT", "rt", "Rt"):
+        text = _RETWEET.sub(" ", text)
+    return text

@@ -26,5 +26,5 @@ models = {
 }
 print(rg.suggest(models, corpus))
 
-print("\nThe published rule, which needs no corpus and lands near 10 for any:")
+print("\nThe published rule, which needs no corpus and hardly follows its number of topics:")
 print(rg.suggest(models, criterion="renyi"))

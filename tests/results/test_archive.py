@@ -62,6 +62,45 @@ def test_version_1_still_opens():
     assert loaded.to_gensim(3).get_topics().shape == (3, 4)
 
 
+def test_every_field_and_array_of_version_1_comes_back():
+    loaded = rg.load(VERSION_1)
+    with np.load(VERSION_1) as saved:
+        arrays = dict(saved)
+    header = json.loads(arrays.pop("gensim_rg").tobytes())
+    for name in ("criterion", "tree_source", "block_model_levels", "warnings", "record"):
+        assert json.loads(json.dumps(getattr(loaded, name))) == header[name]
+    assert loaded.tree.num_documents == header["num_documents"]
+    assert [
+        {
+            "name": name,
+            "num_topics": each.num_topics,
+            "interval": [*each.interval],
+            "method": each.curve.method,
+        }
+        for name, each in loaded.estimates.items()
+    ] == header["estimates"]
+
+    holders = {"": (loaded, loaded.tree)}
+    holders |= {f"estimate{i}": (each.curve, each) for i, each in enumerate(loaded.estimates.values())}
+    holders |= {f"stage{i}": (stage, stage.counts) for i, stage in enumerate(loaded.tree.stages)}
+    for key, array in arrays.items():
+        prefix, _, name = key.rpartition(".")
+        found = next(getattr(holder, name) for holder in holders[prefix] if hasattr(holder, name))
+        np.testing.assert_array_equal(found, array, err_msg=key)
+
+
+def test_a_version_1_result_still_does_all_that_it_did(tmp_path):
+    loaded = rg.load(VERSION_1)
+    assert "Use 2 topics" in str(loaded) and len(loaded.curves()) >= 10
+    assert [len(loaded.topics(size)) for size in range(1, 7)] == [1, 2, 3, 4, 5, 6]
+    assert loaded.plot().has_data() and loaded.plot_tree().has_data()
+    assert loaded.to_tomotopy().k == 2
+    loaded.save_report(tmp_path / "report.html")
+    assert "The models disagree." in (tmp_path / "report.html").read_text(encoding="utf-8")
+    loaded.save(tmp_path / "again.npz")
+    assert plain(rg.load(tmp_path / "again.npz")) == plain(loaded)
+
+
 def test_numpy_values_in_the_record_are_saved_as_numbers(full, tmp_path):
     dataclasses.replace(full, num_topics=np.int64(2), record={"seed": np.int64(3)}).save(tmp_path / "run")
     assert rg.load(tmp_path / "run").record == {"seed": 3}

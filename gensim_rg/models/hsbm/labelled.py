@@ -29,6 +29,13 @@ def lda_description_length(labels: Any, priors: Any = "flat") -> float:
     labels : a GldaModel, a tomotopy model, or three arrays: each token's document, word id and topic.
     priors : "flat" for alpha = eta = 1; "fitted" for the best alpha of each topic and the best single
         eta; or a pair (alpha, eta), each one number or one for each topic and for each word id.
+
+    Examples
+    --------
+    >>> documents, words = [0, 0, 0, 1, 1, 1], [0, 0, 0, 1, 1, 1]
+    >>> sorted_out = rg.lda_description_length((documents, words, [0, 0, 0, 1, 1, 1]))
+    >>> sorted_out < rg.lda_description_length((documents, words, [0, 1, 0, 1, 0, 1]))
+    True
     """
     documents, words, topics = _read_labels(labels)
     num_topics = getattr(labels, "num_topics", None) or getattr(labels, "k", 0)

@@ -44,6 +44,15 @@ class HsbmModel(BundledModel):
     References
     ----------
     Gerlach, Peixoto and Altmann, "A network approach to topic models", Sci. Adv. 4, eaaq1360 (2018).
+
+    Examples
+    --------
+    >>> texts = [["flour", "oven", "dough"] * 5, ["mast", "keel", "sail"] * 5] * 20
+    >>> level = rg.HsbmModel(texts).levels[0]
+    >>> level
+    HsbmLevel(2 topics, 2 clusters)
+    >>> level.get_document_cluster(["keel", "sail"]) == int(level.document_groups[1])
+    True
     """
 
     description_length: float

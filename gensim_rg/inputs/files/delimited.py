@@ -1,98 +1,169 @@
 """The rows of CSV and TSV files, whichever delimiter they use."""
 
 import csv
-from collections import Counter, deque
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from dataclasses import dataclass, replace
 from statistics import mode
 from typing import Any
 
+from ..streams import MAX_CELL, check_cell
+from .columns import holds_prose, is_number, is_short, mostly
 from .source import Source
-from .tables import SAMPLE_ROWS, Row, is_filled
+from .tables import by_column, is_filled
 
 _DELIMITERS = "\t;|,"  # a tie goes to the one that is rarer in prose
-_NO_DELIMITER = "\0"  # `Source.lines` lets none through
-_LEAST_REGULARITY = 0.6
-_LONGEST_CELL = 2**31 - 1
+_NO_DELIMITER = "\uffff"  # not a character
+_LEAST_REGULARITY, _SURE_REGULARITY = 0.6, 0.95
+_SPACES_AFTER_QUOTE = re.compile(r'(?<=") +(?=[\r\n]*$)')
+_AS_LINES = "or read each line whole with format='txt' (--format txt)"
 
 
-def delimited_rows(source: Source, usual_delimiter: str) -> Iterator[Row]:
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str = _NO_DELIMITER
+    width: int = 1
+    is_quoted: bool = True
+    is_spaced: bool = False  # a space follows each delimiter
+
+    def reader(self, lines: Iterable[str]) -> Any:
+        csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
+        tidy = (_SPACES_AFTER_QUOTE.sub("", line) if " " in line[-3:] else line for line in lines)
+        quoting: Any = csv.QUOTE_MINIMAL if self.is_quoted else csv.QUOTE_NONE
+        return csv.reader(
+            tidy, delimiter=self.delimiter, quoting=quoting, skipinitialspace=self.is_spaced, strict=True
+        )
+
+
+def delimited_rows(source: Source, layout: Layout) -> Iterator[list[str]]:
     """Stream the rows. One that is wider than the table is an error, since its text may have shifted."""
-    csv.field_size_limit(_LONGEST_CELL)
-    delimiter, width = _layout(source, usual_delimiter)
-    # Tab-separated and one-column files are often written with no quoting, so a quote is just text.
-    is_quoted = (delimiter != "\t" and width > 1) or _is_well_quoted(source, delimiter)
-    reader = _reader(source, delimiter, is_quoted)
+    reader, width = layout.reader(source.lines(newline="")), layout.width
     row_start, in_table = 1, False
     try:
         for row in reader:
-            if in_table and is_filled(row[width:]):
+            if len(row) > width and in_table and is_filled(row[width:]):
                 raise ValueError(
                     f"Line {row_start} of {source.name} has {len(row)} cells, but the table has {width} "
-                    f"columns. Put quotes around text that holds {delimiter!r}, or use --format txt."
+                    f"columns. Put quotes around text that holds {layout.delimiter!r}, {_AS_LINES}."
                 )
             in_table = in_table or len(row) == width
             row_start = reader.line_num + 1
             yield row
-    except csv.Error:
+    except csv.Error as error:
+        check_cell(MAX_CELL + ("field limit" in str(error)), f"The row at line {row_start} of {source.name}")
         raise ValueError(
             f"The row at line {row_start} of {source.name} has a stray or unclosed quote. Double the quotes "
-            "inside quoted text, or use --format txt."
+            f"inside quoted text, {_AS_LINES}."
         ) from None
 
 
-def _reader(source: Source, delimiter: str, is_quoted: bool) -> Any:
-    quoting: Any = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
-    lines = (line.rstrip(" \r\n") + "\n" for line in source.lines(newline=""))
-    return csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
+def find_layout(source: Source, usual_delimiter: str) -> Layout:
+    """The layout of a file that is known to be a table, perhaps of one column."""
+    samples = [_Sample(source.head, delimiter) for delimiter in _DELIMITERS]
+    tables = [each for each in samples if each.regularity >= _LEAST_REGULARITY and each.has_columns()]
+    usual = samples[_DELIMITERS.index(usual_delimiter)]
+    if tables:
+        layout = max(tables, key=lambda each: (each.has_header(), each.regularity)).layout
+    elif usual.rows and _are_names(usual.rows[0]):
+        layout = replace(usual.layout, width=len(usual.rows[0]))
+    else:
+        layout = Layout()
+    # Tab-separated and one-column files are often written with no quoting, so a quote is just text.
+    if layout.delimiter in ("\t", _NO_DELIMITER):
+        return replace(layout, is_quoted=_is_well_quoted(source.lines(newline=""), layout))
+    return layout
 
 
-def _is_well_quoted(source: Source, delimiter: str, num_rows: int | None = None) -> bool:
-    try:
-        deque(islice(_reader(source, delimiter, True), num_rows), maxlen=0)
-    except csv.Error:
-        return False
-    return True
+def looks_like_table(source: Source) -> bool:
+    """Whether a file of another name is plainly a table, and not lines of prose or of tokens."""
+    for delimiter in _DELIMITERS:
+        sample = _Sample(source.head, delimiter)
+        if sample.regularity < _SURE_REGULARITY or len(sample.rows) < 3 or not sample.has_columns():
+            continue
+        has_prose = any(map(holds_prose, sample.columns))
+        if sample.has_header() and (has_prose or sample.has_numbers()):
+            return True
+        has_labels = any(mostly(is_short, cells) for cells in sample.columns)
+        if has_prose and has_labels and (delimiter == "\t" or not sample.is_punctuation()):
+            return True
+    return False
 
 
-def _layout(source: Source, usual_delimiter: str) -> tuple[str, int]:
-    """The delimiter that gives the most regular table, and that table's width."""
-    samples = {delimiter: _sample(source, delimiter) for delimiter in _DELIMITERS}
-    fits = {delimiter: _regularity(rows) for delimiter, rows in samples.items()}
-    best = max(fits, key=lambda delimiter: fits[delimiter][0])
-    regularity, width = fits[best]
-    if regularity >= _LEAST_REGULARITY and not _is_prose(source, best, samples[best]):
-        return best, width
-    first = next(iter(samples[usual_delimiter]), [])
-    return (usual_delimiter, len(first)) if _are_names(first) else (_NO_DELIMITER, 1)
+class _Sample:
+    """The first rows as one delimiter splits them."""
+
+    def __init__(self, lines: list[str], delimiter: str) -> None:
+        self.lines = lines
+        layout = Layout(delimiter, is_spaced=True)
+        if delimiter == "\t":
+            layout = replace(layout, width=mode(line.count("\t") + 1 for line in lines or [""]))
+            layout = replace(layout, is_quoted=_is_well_quoted(lines, layout, is_whole=False))
+        self.rows = _parse(lines, layout)
+        widths = [len(row) for row in self.rows]
+        usual = mode(reversed(widths or [1]))
+        start = widths.index(usual) if widths else 0
+        # Rows may omit empty cells at their end, so a header can be wider than most of them.
+        headers = [row for row in self.rows[: start + 1] if _are_names(row)]
+        self.header = max(headers, key=len, default=[])
+        self.regularity = widths.count(usual) / (len(widths) - min(start, 20)) if usual > 1 else 0
+        self.columns = by_column(self.rows[start + 1 :][:200] or self.rows[start:])
+        unspaced = _parse(lines, replace(layout, is_spaced=False))
+        is_spaced = list(map(len, unspaced)) != widths or mostly(
+            lambda cell: cell.startswith(" "), (row[1] for row in unspaced if len(row) > 1)
+        )
+        self.layout = replace(layout, width=max(usual, len(self.header)), is_spaced=is_spaced)
+
+    def has_header(self) -> bool:
+        """Names stand above the rows, and they are not just one more row of short cells."""
+        pairs = list(zip(self.header, self.columns, strict=False))
+        return not any(map(is_number, self.header[:1])) and any(
+            name.strip() and not is_number(name) and (holds_prose(cells) or mostly(is_number, cells))
+            for name, cells in pairs
+        )
+
+    def has_numbers(self) -> bool:
+        return any(mostly(is_number, cells) for cells in self.columns)
+
+    def is_punctuation(self) -> bool:
+        text, delimiter = "".join(self.lines), self.layout.delimiter
+        return text.count(f"{delimiter} ") == text.count(delimiter) and f'{delimiter} "' not in text
+
+    def has_columns(self) -> bool:
+        """Whether the delimiter parts columns, and is not a mark inside every text of one column."""
+        delimiter = self.layout.delimiter
+        if delimiter == "\t" or self.has_header():
+            return True
+        if len(self.rows[0]) == 1 and is_short(self.rows[0][0]):  # one name, or a title
+            return bool(self.header) or mostly(is_number, self.columns[0])
+        if self.is_punctuation():
+            return bool(self.header) or self.has_numbers()
+        has_quotes = any(f'{delimiter}"' in line or f'"{delimiter}' in line for line in self.lines)
+        return delimiter == "," or has_quotes or any(mostly(is_short, cells) for cells in self.columns)
 
 
-def _sample(source: Source, delimiter: str) -> list[Row]:
-    is_quoted = delimiter != "\t" or _is_well_quoted(source, delimiter, SAMPLE_ROWS)
-    rows: list[Row] = []
+def _parse(lines: list[str], layout: Layout) -> list[list[str]]:
+    rows: list[list[str]] = []
     with suppress(csv.Error):  # the rows before it still count; a real fault is reported when reading
-        rows.extend(islice(filter(is_filled, _reader(source, delimiter, is_quoted)), SAMPLE_ROWS))
+        rows.extend(filter(is_filled, layout.reader(lines)))
     return rows
 
 
-def _regularity(rows: list[Row]) -> tuple[float, int]:
-    """The share of rows that have the commonest width, and the table's width."""
-    widths = [len(row) for row in rows]
-    if not widths or (usual := mode(reversed(widths))) == 1:
-        return 0, 1
-    # Rows may omit empty cells at their end, so a header can be wider than most of them.
-    header_width = max((len(row) for row in rows[: widths.index(usual)] if _are_names(row)), default=0)
-    return Counter(widths)[usual] / len(widths), max(usual, header_width)
+def _is_well_quoted(lines: Iterable[str], layout: Layout, is_whole: bool = True) -> bool:
+    """Whether quotes pair up, and no pair holds what are plainly whole rows."""
+    reader, last_line = replace(layout, is_quoted=True).reader(lines), 0
+    try:
+        for row in reader:
+            if reader.line_num > last_line + 1 and layout.width > 1:
+                parts = filter(None, "\t".join(row).splitlines())
+                if all(part.count("\t") == layout.width - 1 for part in parts):
+                    return False
+            last_line = reader.line_num
+    except csv.Error as error:
+        # A sample may end inside a cell.
+        return not is_whole and "end of data" in str(error) and 2 * last_line > reader.line_num
+    return True
 
 
-def _is_prose(source: Source, delimiter: str, rows: list[Row]) -> bool:
-    """Whether a comma or semicolon is only punctuation: a space always follows, and there is no header."""
-    if delimiter not in ",;" or any(map(_are_names, rows[:5])):
-        return False
-    text = "".join(islice(source.lines(), SAMPLE_ROWS))
-    return text.count(f"{delimiter} ") == text.count(delimiter)
-
-
-def _are_names(row: Row) -> bool:
-    return len(row) > 1 and all(len(cell.split()) <= 3 for cell in row)
+def _are_names(row: list[str]) -> bool:
+    return len(row) > 1 and all(map(is_short, row))

@@ -2,67 +2,162 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
+from ..streams import MAX_UNPACKED
+from .columns import (
+    COLUMN_OPTION,
+    SAMPLE_ROWS,
+    column_index,
+    holds_prose,
+    is_usual_name,
+    plain_name,
+    prose_score,
+    text_column,
+)
+from .rows import Table, TextRows, cell_text
 from .source import Source
-from .tables import SAMPLE_ROWS, Row, plain_name, text_column
+
+Record = dict[str, Any]
+_decode = json.JSONDecoder(strict=False).decode
 
 
-def json_lines(source: Source) -> Iterator[Any]:
+def json_rows(source: Source, is_lines: bool, wanted: Sequence[str]) -> TextRows:
+    """Either kind of JSON is often named as the other, so the first lines decide."""
+    notes: list[str] = []
+    filled = list(islice(filter(str.strip, source.head), 2))
+    if not filled or (is_json(filled[0]) and len(filled) > 1) or (is_lines and filled[0].strip() not in "[{"):
+        return record_rows(lambda: map(_record, _json_lines(source)), wanted, source.name, notes)
+    with source.text() as text:
+        if sum(map(len, iter(lambda: text.read(1 << 20), ""))) > MAX_UNPACKED:
+            raise ValueError(
+                f"{source.name} is over {MAX_UNPACKED / 1e9:g} GB, the limit for JSON that must be read "
+                "whole. Save it as JSON Lines."
+            )
+    records = list(map(_record, _items(_parse("".join(source.lines()), source.name), notes)))
+    return record_rows(lambda: records, wanted, source.name, notes)
+
+
+def is_json(text: str) -> bool:
+    try:
+        _decode(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def record_rows(
+    records: Callable[[], Iterable[Record]], wanted: Sequence[str], name: str, notes: list[str]
+) -> TextRows:
+    """Every record is seen first, since a field may appear only late in a file."""
+    samples: dict[str, list[Record]] = defaultdict(list)  # the first records that fill each field
+    for record in records():
+        for key, value in record.items():
+            if len(sample := samples[key]) < SAMPLE_ROWS and value:
+                sample.append(record)
+    keys = list(samples) or ["text"]
+    table = Table(keys, lambda: (list(map(record.get, keys)) for record in records()))
+    if wanted:
+        names = [plain_name(keys[column_index(each, keys, name)]) for each in wanted]
+        return TextRows(
+            name, table, tuple(key for each in names for key in keys if plain_name(key) == each), notes
+        )
+    if not samples and next(iter(records()), None) is None:
+        return TextRows(name, table, ("text",), notes)
+    cells = {i: [cell_text(record[key]) for record in samples[key]] for i, key in enumerate(keys)}
+    best = keys[text_column(cells, keys, name)]
+
+    def stands_in(key: str, values: list[str]) -> bool:
+        """Whether records that lack the best field keep their text in this one."""
+        lacking = [not record.get(best) for record in samples[key]]
+        if is_usual_name(key):
+            return (any(lacking) or len(lacking) == SAMPLE_ROWS > len(samples[best])) and holds_prose(values)
+        return all(lacking) and holds_prose(values) and 2 * len(set(values)) > len(values)
+
+    chosen = (best, *(key for i, key in enumerate(keys) if key != best and stands_in(key, cells[i])))
+    if len(keys) > 1:
+        fields = ", or else ".join(map(repr, chosen))
+        notes.append(f"Took the text from the field {fields}; {COLUMN_OPTION} names another.")
+    return TextRows(name, table, chosen, notes, are_alternatives=len(chosen) > 1)
+
+
+def _json_lines(source: Source) -> Iterator[Any]:
     for number, line in enumerate(source.lines(), 1):
         if line.strip():
-            cure = "give one document on each line, or one array of them in a .json file"
-            yield _parse(line, f"Line {number} of {source.name}", cure)
+            yield _parse(line, f"Line {number} of {source.name}")
 
 
-def json_array(source: Source) -> Iterable[Any]:
-    if not next(filter(None, map(str.strip, source.lines())), "").startswith("["):
-        return json_lines(source)  # which is often named .json too
-    cure = "for one value on each line, use --format jsonl"
-    return list(_parse("".join(source.lines()), source.name, cure))
-
-
-def record_tokens(records: Iterable[Any], wanted: Row, name: str, notes: list[str]) -> Iterator[list[str]]:
-    """Each record's tokens, from the wanted fields or else the one with most text."""
-    flattened = (dict(_fields(record)) for record in records)
-    sample = list(islice(flattened, SAMPLE_ROWS))
-    if not sample:
-        return
-    texts = defaultdict(list)
-    for fields in sample:
-        for key, value in fields.items():
-            texts[key].append(" ".join(_tokens(value)))
-    keys = [plain_name(key) for key in wanted]
-    if missing := [key for key in keys if key not in texts]:
-        known = ", ".join(map(repr, islice(texts, 30)))
-        raise ValueError(f"{name} has no field {missing[0]!r}. Give --column one of {known}.")
-    if not keys:
-        keys = [text_column(texts, name)]
-        if len(texts) > 1:
-            notes.append(f"Took the text from the field {keys[0]!r}; --column names another.")
-    for fields in chain(sample, flattened):
-        yield [token for key in keys for token in _tokens(fields.get(key))]
-
-
-def _parse(text: str, place: str, cure: str) -> Any:
+def _parse(text: str, place: str) -> Any:
     try:
-        return json.loads(text, strict=False)
+        return _decode(text)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{place} is not valid JSON ({getattr(error, 'msg', error)}); {cure}.") from None
+        where = f" at line {error.lineno}" if getattr(error, "lineno", 0) > 2 else ""  # type: ignore[union-attr]
+        raise ValueError(
+            f"{place} is not valid JSON ({getattr(error, 'msg', error)}{where}). Give one JSON value, or one "
+            "on each line."
+        ) from None
 
 
-def _fields(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+def _items(value: Any, notes: list[str]) -> list[Any]:
+    """The documents in one JSON value: an array, a wrapped array, or any layout that pandas writes."""
+    if not isinstance(value, dict) or not value:
+        return value if isinstance(value, list) else [value]
+    if isinstance(value.get("columns"), list) and _all(list, value.get("data")):
+        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
+    inner = list(value.values())
+    if _all(dict, inner) and len({frozenset(each) for each in inner}) == 1 and _are_columns(value):
+        return [{"index": row} | {column: value[column][row] for column in value} for row in inner[0]]
+    if (
+        _all(list, inner)
+        and len(set(map(len, inner))) == 1
+        and len(inner[0]) > len(inner)
+        and not _all(dict, inner[0])
+    ):
+        return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
+    arrays = {path: items for path, items in _fields(value) if isinstance(items, list) and items}
+    if not arrays or max(map(len, arrays.values())) < len(value) > 5:  # each key names a document
+        return [{"key": key} | _record(item) for key, item in value.items()]
+    samples = {path: list(map(_record, items[:100])) for path, items in arrays.items()}
+    best = max(arrays, key=lambda path: prose_score(cell_text(v) for r in samples[path] for v in r.values()))
+    # Arrays of like records, such as "train" and "test", are parts of one table.
+    is_table = _all(dict, arrays[best])
+    paths = [
+        path
+        for path in arrays
+        if path == best or is_table and samples[path][0].keys() == samples[best][0].keys()
+    ]
+    notes.append(f"Read the documents under {', '.join(map(repr, paths))}.")
+    if len(paths) > 1:
+        return [{"key": path} | _record(item) for path in paths for item in arrays[path]]
+    return list(arrays[best])
+
+
+def _are_columns(value: dict[str, Record]) -> bool:
+    """Whether the outer keys name columns. Rows are numbered, or else outnumber the columns."""
+    inner = next(iter(value.values()))
+    if all(map(str.isdecimal, inner)) != all(map(str.isdecimal, value)):
+        return all(map(str.isdecimal, inner))
+    return len(inner) > len(value) and not any(isinstance(each, list | dict) for each in inner.values())
+
+
+def _all(kind: type, items: Any) -> bool:
+    return isinstance(items, list) and all(isinstance(item, kind) for item in items)
+
+
+def _record(value: Any) -> Record:
+    if isinstance(value, dict):
+        return dict(_fields(value))
+    if isinstance(value, list) and any(isinstance(item, int | float) for item in value):  # a row, not tokens
+        return {f"column {number}": item for number, item in enumerate(value, 1)}
+    return {"text": value}
+
+
+def _fields(value: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Nested fields are named as in `post.body`."""
-    if not isinstance(value, dict):
-        yield plain_name(path), value
-        return
     for key, inner in value.items():
-        yield from _fields(inner, f"{path}.{key}" if path else key)
-
-
-def _tokens(value: Any) -> list[str]:
-    if isinstance(value, list):
-        return [token for token in value if isinstance(token, str) and token]
-    return value.split() if isinstance(value, str) else []
+        if isinstance(inner, dict):
+            yield from _fields(inner, f"{prefix}{key}.")
+        else:
+            yield prefix + key, inner

@@ -1,19 +1,35 @@
-"""Files as text: one file, a folder of them, or a pipe."""
+"""A local file or a pipe, as bytes and as text."""
 
 import codecs
 import io
 import os
+import re
 import shutil
 import sys
 import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from ..streams import open_bytes
+from ..streams import check_unpacked, checked_blocks, open_bytes
 
-_TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".rst"}
+_ENCODING_SAMPLE = 1_000_000
+_HEAD_LINES, _HEAD_CHARACTERS = 2_000, 2_000_000
+_MOST_NULS = 0.05  # as a share of the text; fixed-width exports leave a few
+_NAME_ENCODING = "Name its encoding with encoding= (--encoding), such as cp1252 or utf-16."
+_STRAY_BYTES = "gensim_rg.cp1252"
+
+
+def _as_cp1252(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_STRAY_BYTES, _as_cp1252)
 
 
 @dataclass(frozen=True)
@@ -22,69 +38,132 @@ class Source:
 
     path: Path
     name: str
-    encoding: str
+    given_encoding: str | None = None
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.name)
+
+    @cached_property
+    def first_bytes(self) -> bytes:
+        with open_bytes(self.path, self.name) as stream:
+            return bytes(stream.read(512))
+
+    @cached_property
+    def encoding(self) -> str:
+        """Found in one quick pass that also applies the limits, before anything is parsed."""
+        is_json = self.first_bytes.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"[", b"{")
+        sample = b""
+        with open_bytes(self.path, self.name) as stream:
+            for block in checked_blocks(stream, self.name, rb'\n|"(?<!\\")' if is_json else rb"[\r\n]"):
+                if not sample or (len(sample) < _ENCODING_SAMPLE and not block.isascii()):
+                    sample += block
+        return _codec(self.given_encoding or _detect(sample, self.name))
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines with their own line ends, from which the layout is told."""
+        with self.text(newline="") as text:
+            start = text.read(_HEAD_CHARACTERS)
+        if start.count("\0") > _MOST_NULS * len(start):
+            raise ValueError(f"{self.name} is full of NUL bytes, so it may not be text. {_NAME_ENCODING}")
+        lines = io.StringIO(start.removeprefix("\ufeff"), newline="").readlines()
+        return (lines[:-1] or lines if len(start) == _HEAD_CHARACTERS else lines)[:_HEAD_LINES]
+
+    @contextmanager
+    def text(self, newline: str | None = None) -> Iterator[Any]:
+        # UTF-8 files often hold a few bytes that were pasted in on Windows.
+        errors = _STRAY_BYTES if self.encoding == "utf-8" and not self.given_encoding else "strict"
+        with open_bytes(self.path, self.name) as stream:
+            try:
+                yield io.TextIOWrapper(stream, self.encoding, errors, newline)
+            except UnicodeError:
+                raise ValueError(f"{self.name} is not {self.encoding} text. {_NAME_ENCODING}") from None
 
     def lines(self, newline: str | None = None) -> Iterator[str]:
-        """The decoded lines, streamed, less a byte-order mark."""
-        cure = "Name its encoding with --encoding, such as cp1252 or utf-16."
-        with open_bytes(self.path) as stream:
-            try:
-                for line in io.TextIOWrapper(stream, _codec(self.encoding), newline=newline):
-                    if "\0" in line:
-                        raise ValueError(f"{self.name} holds NUL bytes, so it may not be text. {cure}")
-                    yield line.removeprefix("\ufeff")
-            except UnicodeError:
-                raise ValueError(f"{self.name} is not {self.encoding} text. {cure}") from None
+        """The decoded lines, streamed, less the byte-order marks that joined files have anywhere."""
+        with self.text(newline) as text:
+            for line in text:
+                yield line.removeprefix("\ufeff")
 
 
 @contextmanager
-def open_source(name: str, encoding: str) -> Iterator[Source]:
-    """Pipes are copied to a temporary file, because tables are sampled before they are read."""
-    path = Path(name)
-    if name != "-" and (path.is_file() or path.is_dir()):
+def open_source(name: str, encoding: str | None) -> Iterator[Source]:
+    """A pipe is copied to a temporary file, because a source is read more than once."""
+    path = Path(name).expanduser()
+    with ExitStack() as stack:
+        if name == "-":
+            path, name = stack.enter_context(temporary_copy(sys.stdin.buffer)), "standard input"
+        elif not path.exists():
+            raise ValueError(f"There is no file or folder {name[:200]!r}. Give the path of a local one.")
+        elif not (path.is_file() or path.is_dir()):
+            path = stack.enter_context(temporary_copy(stack.enter_context(path.open("rb"))))
+        elif path.suffix.lower() == ".zip" and path.is_file():
+            path, name = stack.enter_context(_only_member(path, name))
         yield Source(path, name, encoding)
-        return
-    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
-        pipe = sys.stdin.buffer if name == "-" else stack.enter_context(path.open("rb"))
-        with (copy := Path(scratch, "input")).open("wb") as stream:
-            shutil.copyfileobj(pipe, stream)
-        yield Source(copy, "standard input" if name == "-" else name, encoding)
+
+
+@contextmanager
+def temporary_copy(stream: Any) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        with (copy := Path(scratch, "input")).open("wb") as target:
+            shutil.copyfileobj(stream, target)
+        yield copy
+
+
+@contextmanager
+def seekable_path(source: Source) -> Iterator[Path]:
+    """The path of the unpacked file, for libraries that jump about in it."""
+    with open_bytes(source.path, source.name) as stream, ExitStack() as stack:
+        yield source.path if stream.seekable() else stack.enter_context(temporary_copy(stream))
 
 
 def suffix_of(name: str) -> str:
-    """The suffix that tells a file's format, in lower case and without .gz."""
-    return Path(name.lower().removesuffix(".gz")).suffix
+    """The suffix that tells a file's format, in lower case and without that of its compression."""
+    return Path(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
 
 
-def folder_documents(folder: Source, notes: list[str]) -> Iterator[str]:
-    """One document for each text file in a folder and below it, in order of name."""
-    paths = sorted(_visible_files(folder.path))
-    texts = [path for path in paths if _is_text_suffix(suffix_of(path.name))]
-    kinds = ", ".join(sorted(filter(None, _TEXT_SUFFIXES)))
-    if not texts:
-        raise ValueError(f"{folder.name} holds no text files ({kinds}). For a table, name the file itself.")
-    if len(texts) < len(paths):
-        notes.append(f"Files left out because they are not {kinds}: {len(paths) - len(texts):,}.")
-    for path in texts:
-        yield "".join(Source(path, str(path), folder.encoding).lines())
+def read_word_list(path: str | os.PathLike[str]) -> list[str]:
+    """The words of a file, between spaces, commas or semicolons. `#` starts a comment."""
+    with open_source(os.fspath(path), None) as source:
+        return [word for line in source.lines() for word in re.findall(r'[^\s,;"]+', line.partition("#")[0])]
 
 
-def _visible_files(folder: Path) -> Iterator[Path]:
-    def fail(error: OSError) -> None:
-        raise error
+@contextmanager
+def _only_member(path: Path, name: str) -> Iterator[tuple[Path, str]]:
+    with ExitStack() as stack:
+        try:
+            archive = stack.enter_context(zipfile.ZipFile(path))
+            members = [m for m in archive.infolist() if not re.search(r"/$|(^|/)\.", m.filename)]
+            if len(members) != 1:
+                raise ValueError(f"{name} holds {len(members)} files. Unpack it, and name a file or folder.")
+            check_unpacked(members[0].file_size, path.stat().st_size, name)
+            copy = stack.enter_context(temporary_copy(stack.enter_context(archive.open(members[0]))))
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise ValueError(f"Cannot unpack {name}: {error}") from None
+        yield copy, f"{name}/{members[0].filename}"
 
-    for parent, subfolders, names in os.walk(folder, onerror=fail):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        yield from filter(Path.is_file, (Path(parent, name) for name in names if not name.startswith(".")))
 
+def _detect(sample: bytes, name: str) -> str:
+    text = sample.decode("utf-8", "ignore")
+    num_stray, num_wide = len(sample) - len(text.encode()), len(text) - len(text.encode("ascii", "ignore"))
+    if num_stray <= num_wide and text.count("\0") <= _MOST_NULS * len(text):
+        return "utf-8"  # chardet would take one stray byte as proof against it, and garble all the rest
+    import chardet
 
-def _is_text_suffix(suffix: str) -> bool:
-    return suffix in _TEXT_SUFFIXES or suffix[1:].isdigit()  # as in report.001
+    encoding = chardet.detect(sample, max_bytes=len(sample), prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise ValueError(
+            f"{name} does not look like text. Save it as text or CSV. If it is: {_NAME_ENCODING}"
+        )
+    return encoding
 
 
 def _codec(encoding: str) -> str:
     try:
         "".encode(encoding)
-        return codecs.lookup(encoding).name
     except LookupError:
-        raise ValueError(f"--encoding {encoding} is unknown. Try utf-8, cp1252 or utf-16.") from None
+        raise ValueError(
+            f"encoding= (--encoding) {encoding} is unknown. Try utf-8, cp1252 or utf-16."
+        ) from None
+    return codecs.lookup(encoding).name

@@ -9,33 +9,26 @@ from ...runtime.warning import warn
 from ..corpus import Corpus, as_corpus
 from ..text.words import ModelWords, plain_words, split_tokens
 from ..trained.solution import TopicSolution
-from .delimited import delimited_rows
 from .filters import filter_words, with_default_filters, without_empty_documents
-from .matrix_market import read_matrix
-from .options import FORMATS, ReadOptions
-from .records import json_array, json_lines, record_tokens
-from .source import Source, folder_documents, open_source, suffix_of
-from .tables import column_documents
-from .workbooks import workbook_rows
+from .options import FileOptions, ReadOptions
+from .reading import CountRows, open_documents
 
-_FORMAT_BY_SUFFIX = {f".{name}": name for name in FORMATS} | {
-    ".tab": "tsv",
-    ".ndjson": "jsonl",
-    ".xlsm": "xlsx",
-    ".mtx": "mm",
-}
-_UNREADABLE = {".doc", ".docx", ".html", ".ods", ".parquet", ".pdf", ".tar", ".tgz", ".xls", ".xml", ".zip"}
 _LEAST_COVERAGE, _FULL_COVERAGE = 0.5, 0.9
 
 
 def read_corpus(options: ReadOptions, models: Mapping[str, TopicSolution], notes: list[str]) -> Corpus:
     """Read `options.source` in the words of the models, if any, and add what was decided to `notes`."""
-    with open_source(options.source or "-", options.encoding) as source:
-        file_format = _format_of(source, options)
-        if file_format == "mm":
-            corpus = read_matrix(source, options.dictionary, models.values())
+    encoding = None if options.encoding == "utf-8" else options.encoding
+    file_options = FileOptions(
+        options.file_format, encoding, options.columns, options.sheet, options.dictionary
+    )
+    with open_documents(options.source or "-", file_options) as source:
+        notes.extend(source.notes)
+        if isinstance(source, CountRows):
+            file_format, corpus = "mm", _with_model_words(source, models)
         else:
-            corpus = as_corpus(_tokens(source, file_format, options, notes), allow_empty=True)
+            tokens = chain.from_iterable(source.texts(as_tokens=True))
+            file_format, corpus = "text", as_corpus(tokens, allow_empty=True)
     is_raw = file_format != "mm" and not options.tokenized
     if is_raw and corpus.num_words:
         corpus = split_tokens(corpus, ModelWords(_all_words(models)) if models else plain_words)
@@ -55,42 +48,13 @@ def read_corpus(options: ReadOptions, models: Mapping[str, TopicSolution], notes
     return corpus
 
 
-def _format_of(source: Source, options: ReadOptions) -> str:
-    suffix = suffix_of(source.name)
-    if source.path.is_dir():
-        file_format = "folder"
-    elif suffix in _UNREADABLE and not options.file_format:
-        raise ValueError(f"Cannot read {suffix} files. Unpack or save {source.name} as text, CSV or xlsx.")
-    else:
-        file_format = options.file_format or _FORMAT_BY_SUFFIX.get(
-            suffix, "csv" if options.columns else "txt"
-        )
-    for option, is_misplaced in {
-        "--column": options.columns and file_format in ("folder", "txt", "mm"),
-        "--sheet": options.sheet and file_format != "xlsx",
-        "--dictionary": options.dictionary and file_format != "mm",
-        "--format": options.file_format not in (None, "txt") and file_format == "folder",
-    }.items():
-        if is_misplaced:
-            kind = "a folder of texts" if file_format == "folder" else f"--format {file_format}"
-            raise ValueError(f"{option} does not apply to {source.name}, which is read as {kind}.")
-    return file_format
-
-
-def _tokens(source: Source, file_format: str, options: ReadOptions, notes: list[str]) -> Iterable[list[str]]:
-    """Each document as the tokens between its spaces."""
-    if file_format in ("json", "jsonl"):
-        records = json_array(source) if file_format == "json" else json_lines(source)
-        return record_tokens(records, options.columns, source.name, notes)
-    if file_format == "txt":
-        return map(str.split, source.lines())
-    if file_format == "folder":
-        return map(str.split, folder_documents(source, notes))
-    if file_format == "xlsx":
-        rows = workbook_rows(source, options.sheet, notes)
-    else:
-        rows = delimited_rows(source, "\t" if file_format == "tsv" else ",")
-    return map(str.split, column_documents(rows, options.columns, source.name, notes))
+def _with_model_words(source: CountRows, models: Mapping[str, TopicSolution]) -> Corpus:
+    if source.corpus.vocabulary is not None or not models:
+        return source.corpus
+    sharing_ids = [model.vocabulary for model in models.values() if not model.private_ids]
+    if not sharing_ids:
+        raise ValueError(f"This model cannot say what the ids in {source.name} mean. Give --dictionary.")
+    return as_corpus(source.corpus.counts, sharing_ids[0])
 
 
 def _all_words(models: Mapping[str, TopicSolution]) -> Iterable[str]:

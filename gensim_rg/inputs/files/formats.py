@@ -1,0 +1,79 @@
+"""Which format a file has, from its content and its name."""
+
+import re
+
+from .delimited import looks_like_table
+from .options import FORMATS
+from .records import is_json
+from .source import Source
+
+WORKBOOKS = ("xlsx", "xls", "ods")
+
+_BY_SUFFIX = {f".{name}": name for name in FORMATS if name not in ("txt", "dtm")} | {
+    ".tab": "tsv",
+    ".ndjson": "jsonl",
+    ".xlsm": "xlsx",
+    ".xlsb": "xlsx",
+    ".pq": "parquet",
+    ".nbib": "pubmed",
+    ".ciw": "wos",
+    ".bib": "bibtex",
+    ".mtx": "mm",
+    ".lda-c": "ldac",
+}
+_BY_FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls", b"PAR1\x15": "parquet"}
+_BY_START = {
+    "mm": r"%%MatrixMarket",
+    "pubmed": r"\s*PMID- *\d+\s*\n[A-Z]{2,4} *- ",
+    "ris": r"(.*\n){0,10}TY {1,2}- \w+\s*\n[A-Z][A-Z0-9] {1,2}-",
+    "wos": r"\s*(FN .*\nVR .*\n\s*)?PT [A-Z] *\n[A-Z][A-Z0-9] ",
+    "bibtex": r"(.*\n){0,10}@[A-Za-z]+ ?\{.*,\s*[\w-]+\s*=",
+    "uci": r"(\d+ *\n){3}\d+ \d+ \d",
+    "ldac": r"(0 *\n)*\d+( \d+:\d[\d.]*)+ *(\n\d|\s*$)",
+}
+_UNREADABLE = {
+    *(
+        ".doc",
+        ".docx",
+        ".odt",
+        ".pdf",
+        ".pptx",
+        ".rtf",
+        ".html",
+        ".xml",
+        ".tar",
+        ".tgz",
+        ".7z",
+        ".rar",
+        ".zst",
+    ),
+    *(".dta", ".sav", ".rds", ".feather", ".pkl", ".pickle"),
+}
+
+
+def format_of(source: Source, has_columns: bool) -> str:
+    """A name such as .txt, or none, says nothing: exports of every kind are saved under it."""
+    if source.suffix in _UNREADABLE:
+        raise ValueError(
+            f"Cannot read {source.suffix} files. Unpack or save {source.name} as text, CSV or xlsx."
+        )
+    for mark, file_format in _BY_FIRST_BYTES.items():
+        if source.first_bytes.startswith(mark):
+            return file_format
+    # Many programs write tab-separated text under the name .xls.
+    if (named := _BY_SUFFIX.get(source.suffix)) and (named != "xls" or b"<" in source.first_bytes[:4]):
+        return named
+    start = re.sub(r"\r\n?", "\n", "".join(source.head[:50])[:20_000])
+    for file_format, pattern in _BY_START.items():
+        if re.match(pattern, start):
+            return file_format
+    if _looks_like_json(source, start.lstrip()):
+        return "json"
+    return "csv" if has_columns or named or looks_like_table(source) else "txt"
+
+
+def _looks_like_json(source: Source, start: str) -> bool:
+    lines = [line for line in source.head[:5] if line.strip()]
+    if not re.match(r'[\[{][\s\[{]*"', start):
+        return False
+    return len(lines) == 1 or lines[0].strip() in "[{" or all(map(is_json, lines))

@@ -1,0 +1,139 @@
+"""What a file gives: rows of text, or rows of counts, each with the user's other columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+
+from ..streams import check_cell
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from ..corpus import Corpus
+
+Row = Sequence[Any]
+Item = TypeVar("Item")
+
+_BATCH_ROWS, _BATCH_CHARACTERS = 10_000, 4_000_000
+
+
+@dataclass
+class Table:
+    """Named columns, and rows of that width that can be read again."""
+
+    columns: list[str]
+    rows: Callable[[], Iterable[Row]]
+    typed_frames: Callable[[], Iterator[DataFrame]] | None = None  # where the format has column types
+
+
+@dataclass
+class TextRows:
+    """One document for each row of the user's data. `notes` says what was decided about the file."""
+
+    name: str
+    table: Table
+    text_columns: tuple[str, ...]
+    notes: list[str] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)
+    are_alternatives: bool = False  # the first filled text column is used, not all of them joined
+
+    @overload
+    def texts(self, as_tokens: Literal[False] = False) -> Iterator[list[str]]: ...
+    @overload
+    def texts(self, as_tokens: Literal[True]) -> Iterator[list[list[str]]]: ...
+    def texts(self, as_tokens: bool = False) -> Iterator[list[Any]]:
+        """Batches with one string a row, which is empty where the text is missing.
+
+        With `as_tokens`, a row is a list: the items of a list as they stand, or a text split at spaces.
+        """
+        cells = self._text_cells()
+        if as_tokens:
+            tokens = ([token for cell in cells(row) for token in _tokens(cell)] for row in self.table.rows())
+            yield from _batches(tokens, lambda row: sum(map(len, row)), self.name)
+        else:
+            texts = ("\n".join(filter(None, map(cell_text, cells(row)))) for row in self.table.rows())
+            yield from _batches(texts, len, self.name)
+
+    def tables(self) -> Iterator[DataFrame]:
+        """The same rows with all their columns, in batches whose index counts the rows from 0."""
+        start = 0
+        for frame in (self.table.typed_frames or self._frames)():
+            yield frame.set_axis(range(start, start := start + len(frame)))
+
+    def _frames(self) -> Iterator[DataFrame]:
+        from pandas import DataFrame
+
+        cells = self._text_cells()
+        for rows in _batches(
+            self.table.rows(), lambda row: sum(map(len, map(cell_text, cells(row)))), self.name
+        ):
+            yield DataFrame(rows, columns=self.table.columns, dtype=object).infer_objects()
+
+    def _text_cells(self) -> Callable[[Row], Row]:
+        indices = [self.table.columns.index(column) for column in self.text_columns]
+        if self.are_alternatives:
+            return lambda row: [row[i] for i in indices if cell_text(row[i]).strip()][:1]
+        return lambda row: [row[i] for i in indices]
+
+
+@dataclass
+class CountRows:
+    """Documents that are already counted. `id_columns` holds whatever else the file says of each."""
+
+    name: str
+    corpus: Corpus
+    id_columns: dict[str, list[Any]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)
+
+    def tables(self) -> Iterator[DataFrame]:
+        from pandas import DataFrame
+
+        yield DataFrame(self.id_columns, index=range(self.corpus.num_documents))
+
+
+def cell_text(cell: Any) -> str:
+    """A cell as text: empty if it is missing, and a line for each string of a list."""
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, bytes):
+        return cell.decode("utf-8", "replace")
+    if isinstance(cell, Iterable):
+        return "" if isinstance(cell, dict) else "\n".join(_tokens(list(cell)))
+    return "" if cell is None or cell != cell else str(cell)
+
+
+def without_blank_end(items: Iterable[Item], is_filled: Callable[[Item], Any], blank: Item) -> Iterator[Item]:
+    """Blank items keep their places, except after the last filled one."""
+    num_blank = 0
+    for item in items:
+        if not is_filled(item):
+            num_blank += 1
+            continue
+        if num_blank:
+            yield from (blank for _ in range(num_blank))
+            num_blank = 0
+        yield item
+
+
+def _tokens(cell: Any) -> list[str]:
+    if isinstance(cell, list):
+        return [token for token in cell if isinstance(token, str) and token]
+    return cell_text(cell).split()
+
+
+def _batches(items: Iterable[Item], size_of: Callable[[Item], int], name: str) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += (size := size_of(item))
+        if total >= _BATCH_CHARACTERS or len(batch) == _BATCH_ROWS:
+            check_cell(size, name)
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,57 @@
+"""Run as a script: pickles a workbook's sheets to standard output.
+
+calamine lays a sheet out in full and aborts when memory runs out, which one stray cell in a far corner
+can cause. So it gets a process of its own, with a memory limit where the system has one.
+"""
+
+import pickle
+import sys
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+MAX_MEMORY = 2_000_000_000
+OUT_OF_MEMORY = 3
+
+
+def _send(*message: Any) -> None:
+    pickle.dump(message, sys.stdout.buffer)
+
+
+def _send_sheets(path: str, wanted: str) -> None:
+    """Sends (name, rows) in pieces, and no rows for a sheet that is hidden or not wanted."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with Path(path).open("rb") as stream:
+        book = CalamineWorkbook.from_filelike(stream)
+    for sheet in book.sheets_metadata:
+        is_visible = sheet.visible == SheetVisibleEnum.Visible
+        is_read = sheet.name.strip().casefold() == wanted.strip().casefold() if wanted else is_visible
+        if not is_read or sheet.typ != SheetTypeEnum.WorkSheet:
+            _send(sheet.name, None)
+            continue
+        _send(sheet.name, [])
+        cells = book.get_sheet_by_name(sheet.name)
+        margin = [None] * (cells.start or (0, 0))[1]  # so that columns keep their numbers
+        rows = cells.iter_rows() if cells.start else iter(())
+        while batch := [[*margin, *map(_value, row)] for row in islice(rows, 1_000)]:
+            _send(sheet.name, batch)
+
+
+def _value(cell: Any) -> Any:
+    """Workbooks store whole numbers as floats."""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+        return int(cell)
+    return None if cell == "" else cell
+
+
+if __name__ == "__main__":
+    with suppress(ImportError, ValueError, OSError):  # no such limit, or a lower one is in force
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+    try:
+        _send_sheets(*sys.argv[1:])
+    except MemoryError:
+        sys.exit(OUT_OF_MEMORY)

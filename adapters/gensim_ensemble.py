@@ -3,7 +3,7 @@
 from gensim_rg.inputs.trained.adapter import Adapter
 from gensim_rg.inputs.trained.solution import TopicSolution
 
-from .gensim_common import trusted_vocabulary
+from .gensim_common import with_dictionary
 
 
 class GensimEnsembleAdapter(Adapter):
@@ -18,5 +18,4 @@ class GensimEnsembleAdapter(Adapter):
                 "This EnsembleLda found no stable topics. Call recluster() with a larger eps, or pass "
                 "its members' topics as TopicSolution.from_phi(model.ttda)."
             )
-        vocabulary = trusted_vocabulary(self.model.id2word, topics.shape[1])
-        return TopicSolution.from_phi(topics, vocabulary=vocabulary)
+        return with_dictionary(TopicSolution.from_phi(topics), self.model.id2word)

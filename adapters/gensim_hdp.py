@@ -9,7 +9,7 @@ from gensim_rg.inputs.trained.solution import TopicSolution
 from gensim_rg.runtime.limits import check_model_size
 from gensim_rg.runtime.warning import warn
 
-from .gensim_common import trusted_vocabulary, with_kept_corpus
+from .gensim_common import with_dictionary, with_kept_corpus
 
 _START_MASS_PER_DOCUMENT = 100  # the scale of gensim's random start
 _LEAST_ALPHA = 1e-12  # the last sticks can round to zero
@@ -32,8 +32,8 @@ class GensimHdpAdapter(Adapter):
         solution = TopicSolution.from_phi(
             np.maximum(weights, 0),
             np.maximum(model.hdp_to_lda()[0], _LEAST_ALPHA),
-            vocabulary=trusted_vocabulary(model.id2word, model.m_W),
         )
+        solution = with_dictionary(solution, model.id2word)
         # Unused rows keep their noise, so mass cannot mark them. Being chosen under once in the corpus does.
         is_chosen = model.m_varphi_ss >= 1 - start_share
         return with_kept_corpus(replace(solution, live=solution.live[is_chosen[solution.live]]), model.corpus)

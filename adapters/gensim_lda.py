@@ -1,12 +1,14 @@
 """gensim's variational LDA: LdaModel and LdaMulticore."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gensim_rg.inputs.trained.adapter import Adapter
 from gensim_rg.inputs.trained.solution import TopicSolution
 from gensim_rg.runtime.warning import warn
 
-from .gensim_common import trusted_vocabulary
+from .gensim_common import with_dictionary
 from .random_start import without_unlearned_topics
 
 
@@ -27,8 +29,8 @@ class GensimLdaAdapter(Adapter):
             model.state.eta,  # what `get_topics` adds; under eta="auto", `model.eta` differs
             model.alpha,
             merge="vlda",
-            vocabulary=trusted_vocabulary(model.id2word, counts.shape[1]),
         )
+        solution = with_dictionary(replace(solution, num_documents=int(model.state.numdocs)), model.id2word)
         # The default offset, 1, erases the random start at the first update.
         return solution if model.offset <= 1 else without_unlearned_topics(solution, counts)
 

@@ -3,7 +3,7 @@
 from gensim_rg.inputs.trained.adapter import Adapter
 from gensim_rg.inputs.trained.solution import TopicSolution
 
-from .gensim_common import trusted_vocabulary
+from .gensim_common import with_dictionary
 
 
 class GensimNmfAdapter(Adapter):
@@ -13,5 +13,4 @@ class GensimNmfAdapter(Adapter):
         if self.model.A is None:
             raise ValueError("This Nmf is untrained: train it on a corpus first.")
         topics = self.model.get_topics(normalize=False)  # gensim's normalising makes an empty topic NaN
-        vocabulary = trusted_vocabulary(self.model.id2word, topics.shape[1])
-        return TopicSolution.from_phi(topics, vocabulary=vocabulary)
+        return with_dictionary(TopicSolution.from_phi(topics), self.model.id2word)

@@ -1,5 +1,7 @@
 """scikit-learn's LDA and NMF, alone or at the end of a pipeline."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -7,10 +9,12 @@ import numpy as np
 
 from gensim_rg.inputs.trained.adapter import Adapter, adapt
 from gensim_rg.inputs.trained.solution import TopicSolution
-from gensim_rg.inputs.vocabulary import read_vocabulary
+from gensim_rg.inputs.vocabulary import Vocabulary
 from gensim_rg.runtime.arrays import Floats
 
 from .random_start import without_unlearned_topics
+
+_PLACEHOLDER = re.compile(r"x\d+")  # scikit-learn's name for a column that had none
 
 
 class SklearnLdaAdapter(Adapter):
@@ -41,11 +45,29 @@ class SklearnPipelineAdapter(Adapter):
 
     def solution(self) -> TopicSolution:
         solution = adapt(self.model[-1])
-        try:
-            words = self.model[:-1].get_feature_names_out()
-        except AttributeError:  # a step such as HashingVectorizer knows no words
+        words = _words_after(self.model[:-1])
+        if words is None or len(words) != solution.num_words:
             return solution
-        return replace(solution, vocabulary=read_vocabulary(words) or solution.vocabulary)
+        return replace(solution, vocabulary=words)
+
+
+def _words_after(steps: Any) -> Vocabulary | None:
+    """The words in the columns that the steps put out, without the names that scikit-learn makes up."""
+    names = None
+    for _, step in steps.steps:
+        # A step that names nothing, such as a function, is taken to leave the columns as they are.
+        with suppress(AttributeError, ValueError):
+            names = step.get_feature_names_out(names)
+    if names is None:
+        return None
+    branches = {"remainder"}
+    for part in steps.get_params().values():
+        for listing in ("transformers", "transformer_list"):  # of a ColumnTransformer and a FeatureUnion
+            branches.update(branch[0] for branch in getattr(part, listing, ()))
+    prefix = re.compile(f"^(?:(?:{'|'.join(map(re.escape, branches))})__)+")
+    words = tuple(prefix.sub("", str(name)) for name in names)
+    has_vectorizer = any(hasattr(part, "vocabulary_") for part in steps.get_params().values())
+    return words if has_vectorizer or not all(map(_PLACEHOLDER.fullmatch, words)) else None
 
 
 def _components(model: Any) -> Floats:

@@ -1,11 +1,9 @@
-"""What the commands share: checking where they will write, and printing the outcome."""
+"""What the commands share: collecting remarks, and printing the outcome."""
 
 import json
-import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import click
 
@@ -14,20 +12,6 @@ from ..results.topics import top_words
 from ..runtime.warning import TopicWarning
 
 _WORDS_SHOWN = 8
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None] = ()) -> None:
-    """Fail before the work is done, and never write over an input or another output."""
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        target = path.resolve()
-        if target in taken:
-            raise ValueError(f"Will not write {path}: this command already uses that file. Name another.")
-        if target.exists() and not target.is_file():
-            raise ValueError(f"Cannot write {path}: it is not an ordinary file.")
-        if not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
-            raise ValueError(f"Cannot write {path}: its folder does not exist or is read-only.")
-        taken.add(target)
 
 
 @contextmanager

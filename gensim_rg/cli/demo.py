@@ -12,8 +12,9 @@ import gensim_rg as rg
 from ..inputs.corpus import Corpus
 from ..inputs.files.source_corpus import read_corpus
 from ..inputs.vocabulary import to_dictionary, words_or_ids
+from ..runtime.outputs import check_outputs
 from ..runtime.progress import progress
-from .console import check_outputs, collected_notes, print_outcome
+from .console import collected_notes, print_outcome
 from .options import SuggestOptions
 
 _START_TOPICS = 50

@@ -8,7 +8,8 @@ from ..inputs.corpus import Corpus
 from ..inputs.files.source_corpus import read_corpus
 from ..inputs.trained.saved_models import load_solution
 from ..runtime.atomic import atomic_path
-from .console import check_outputs, collected_notes, print_outcome
+from ..runtime.outputs import check_outputs, gensim_files
+from .console import collected_notes, print_outcome
 from .options import SuggestOptions
 
 
@@ -16,8 +17,9 @@ def run_suggest(options: SuggestOptions) -> None:
     if options.source is None and not options.models:
         raise ValueError("Name a file or folder of documents, - for standard input, or a --model.")
     inputs = [Path(name) for name in (options.source, *options.stop_words) if name]
+    inputs += [file for model in options.models for file in gensim_files(model)]
     check_outputs(
-        [options.report, options.save, options.save_model], [*inputs, *options.models, options.dictionary]
+        [options.report, options.save, *gensim_files(options.save_model)], [*inputs, options.dictionary]
     )
     with collected_notes() as notes:
         solutions = {name: load_solution(path) for name, path in _named(options.models).items()}

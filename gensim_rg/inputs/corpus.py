@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count, repeat
+from itertools import chain, count, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,12 @@ from scipy import sparse
 from ..runtime.arrays import Floats, Integers, Sparse
 from ..runtime.limits import check_model_size
 from ..runtime.progress import progress
-from .vocabulary import Vocabulary, read_vocabulary
+from .orientation import check_orientation
+from .usage import WordUsage
+from .vocabulary import Vocabulary, read_vocabulary, words_or_ids
 
 _ENTRIES_PER_CHUNK = 500_000
+_MOST_TOKENS_PER_ENTRY = 4
 _FORMS = "lists of tokens, gensim (id, count) documents, or a documents x words matrix"
 
 
@@ -48,6 +51,28 @@ class Corpus:
     def frequencies(self) -> Floats:
         return np.asarray(np.ones(self.num_documents) @ self.counts)
 
+    @cached_property
+    def holds_counts(self) -> bool:
+        """False for weights, such as tf-idf."""
+        return bool((self.counts.data == np.floor(self.counts.data)).all())
+
+    @cached_property
+    def tokens_per_unit(self) -> float:
+        """How many tokens a value of 1 stands for: 1 for counts, and more for weights such as tf-idf.
+
+        An entry is at least one token and often just one, so the lower quartile is taken for that.
+        """
+        if self.holds_counts:
+            return 1.0
+        values = self.counts.data
+        one_token = max(np.quantile(values, 0.25), values.mean(dtype=np.float64) / _MOST_TOKENS_PER_ENTRY)
+        return max(1.0, float(1 / one_token))
+
+    @cached_property
+    def usage(self) -> WordUsage:
+        dfs = np.bincount(self.counts.indices, minlength=self.num_words)
+        return WordUsage(dfs, self.frequencies * self.tokens_per_unit, self.num_documents)
+
     def bags(self) -> Iterator[list[tuple[int, float]]]:
         """The documents in gensim's bag-of-words form."""
         bounds, ids, values = self.counts.indptr, self.counts.indices, self.counts.data
@@ -58,10 +83,10 @@ class Corpus:
 def as_corpus(documents: Any, id2word: Any = None, *, allow_empty: bool = False) -> Corpus:
     """Read token lists, gensim bags of words or a documents x words matrix, once and without change.
 
-    Tokens get ids in order of first appearance; given `id2word`, they take its ids and the words
-    that it lacks are dropped.
+    Tokens get ids in order of first appearance. Given `id2word`, tokens and named columns take its
+    ids, and the words that it lacks are dropped.
     """
-    if isinstance(documents, Corpus):
+    if isinstance(documents, Corpus) and read_vocabulary(id2word) in (None, documents.vocabulary):
         return documents
     reader = ChunkReader(documents, id2word)
     return reader.assemble(list(reader), allow_empty=allow_empty)
@@ -70,26 +95,42 @@ def as_corpus(documents: Any, id2word: Any = None, *, allow_empty: bool = False)
 class ChunkReader:
     """Turns documents into validated CSR chunks of bounded size, learning the vocabulary on the way."""
 
-    def __init__(self, documents: Any, id2word: Any = None) -> None:
+    def __init__(self, documents: Any, id2word: Any = None, *, keep_unknown: bool = False) -> None:
+        """With `keep_unknown`, words that `id2word` lacks are not dropped, but get the ids after its own."""
+        own_words = column_names(documents)
+        if isinstance(documents, Corpus):
+            documents = documents.counts
         is_matrix = _is_matrix(documents)
         if isinstance(documents, str | bytes | os.PathLike | Mapping) or not (
             is_matrix or isinstance(documents, Iterable) or hasattr(documents, "__getitem__")
         ):
             raise TypeError(f"A corpus must be {_FORMS}, not {type(documents).__name__}.")
         self._chunks = self._matrix_chunks(documents) if is_matrix else self._document_chunks(documents)
-        self._given_words = read_vocabulary(id2word) or column_names(documents)
-        self._token_ids: dict[str, int] = defaultdict(count().__next__)
+        self._given_words = read_vocabulary(id2word) or own_words or ()
+        self._width = len(self._given_words)
+        self._drops_unknown = bool(self._given_words) and not keep_unknown
+        self._token_ids: dict[str, int] = defaultdict(count(self._width).__next__)
+        self._token_ids.update(zip(self._given_words, count()))
+        self._num_given = len(self._token_ids)
+        self._own_words = own_words
         self.holds_tokens: bool | None = None
-        self._width = len(self._given_words or ())
+        if is_matrix and own_words is None and self._given_words:
+            check_orientation(documents, self._width, WordUsage.of_dictionary(id2word))
+
+    @property
+    def names_words(self) -> bool:
+        """Whether the documents spell their words out, as tokens or as column names."""
+        return bool(self.holds_tokens or self._own_words)
 
     def __iter__(self) -> Iterator[Sparse]:
         for chunk in self._chunks:
             if not np.isfinite(chunk.data).all() or (chunk.data < 0).any():
                 raise ValueError("The corpus holds NaN, infinite or negative counts; they must be 0 or more.")
-            if self._given_words is not None and chunk.shape[1] > self._width:
+            if self._given_words and not self.names_words and chunk.shape[1] > self._width:
                 raise ValueError(
                     f"The corpus uses word ids up to {chunk.shape[1] - 1}, but the vocabulary has only "
-                    f"{self._width} words. Pass the corpus that was built with this dictionary."
+                    f"{self._width} words. Pass the corpus that was built with this dictionary, and "
+                    "transpose a matrix whose rows are words."
                 )
             chunk.sum_duplicates()
             chunk.eliminate_zeros()
@@ -100,18 +141,30 @@ class ChunkReader:
     def assemble(self, chunks: list[Sparse], *, allow_empty: bool = False) -> Corpus:
         """Stack chunks read so far into a Corpus as wide as the whole vocabulary."""
         if not allow_empty and not any(chunk.nnz for chunk in chunks):
-            cause = "none of its words is in the vocabulary" if self.holds_tokens else "it holds no words"
+            cause = "none of its words is in the vocabulary" if self.names_words else "it holds no words"
             raise ValueError(f"The corpus is empty: {cause}. (A generator can be read only once.)")
         for chunk in chunks:
             chunk.resize((chunk.shape[0], self._width))
         stacked = sparse.vstack(chunks, format="csr") if chunks else sparse.csr_array((0, self._width))
-        return Corpus(compact(stacked), self._given_words or tuple(self._token_ids) or None)
+        learned = tuple(islice(self._token_ids, self._num_given, None))
+        return Corpus(compact(stacked), self._given_words + learned or None)
 
     def _matrix_chunks(self, matrix: Any) -> Iterator[Sparse]:
         rows = sparse.csr_array(matrix if sparse.issparse(matrix) else np.asarray(matrix, dtype=np.float32))
         step = max(1, _ENTRIES_PER_CHUNK * rows.shape[0] // max(rows.nnz, 1))
+        moving = self._moving_columns()
         for start in range(0, rows.shape[0], step):
-            yield rows[start : start + step].astype(np.float32)  # a copy, safe to tidy in place
+            chunk = rows[start : start + step].astype(np.float32)  # a copy, safe to tidy in place
+            chunk.check_format(full_check=True)  # a kernel would follow a wrong index out of bounds
+            yield chunk if moving is None else chunk @ moving
+
+    def _moving_columns(self) -> Sparse | None:
+        """The matrix that takes named columns to the ids of their words, if they are not there already."""
+        if self._own_words in (None, self._given_words):
+            return None
+        ids, is_kept = self._read_tokens(list(self._own_words or ()))
+        shape = len(ids), max(self._width, ids.max() + 1)
+        return sparse.csr_array((is_kept, (np.arange(len(ids)), ids)), shape)
 
     def _document_chunks(self, documents: Iterable[Any]) -> Iterator[Sparse]:
         entries: list[Any] = []
@@ -141,10 +194,9 @@ class ChunkReader:
     def _read_tokens(self, tokens: list[Any]) -> tuple[Integers, Floats]:
         if not all(issubclass(kind, str) for kind in set(map(type, tokens))):
             raise TypeError("The corpus mixes tokens with values that are not strings.")
-        if self._given_words is None:
+        if not self._drops_unknown:
             ids = np.fromiter(map(self._token_ids.__getitem__, tokens), np.int32, len(tokens))
         else:
-            self._token_ids = self._token_ids or {word: i for i, word in enumerate(self._given_words)}
             ids = np.fromiter(map(self._token_ids.get, tokens, repeat(-1)), np.int32, len(tokens))
         return np.maximum(ids, 0), (ids >= 0).astype(np.float32)
 
@@ -158,9 +210,12 @@ def compact(counts: Sparse) -> Sparse:
 
 
 def column_names(documents: Any) -> Vocabulary | None:
-    """The words that head a DataFrame of counts."""
+    """The words of a Corpus, or those that head a DataFrame of counts."""
+    if isinstance(documents, Corpus):
+        return documents.vocabulary
     columns = tuple(getattr(documents, "columns", ())) if _is_matrix(documents) else ()
-    return columns if columns and all(isinstance(column, str) for column in columns) else None
+    are_words = all(isinstance(column, str) for column in columns)
+    return columns if are_words and columns != words_or_ids(None, len(columns)) else None
 
 
 def _is_matrix(documents: Any) -> bool:

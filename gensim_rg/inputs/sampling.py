@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from ..runtime.arrays import Floats, Sparse
+from ..runtime.arrays import Floats, Integers, Sparse
 from .corpus import ChunkReader, Corpus, compact
+from .usage import WordUsage
 
 SAMPLE_DOCUMENTS = 20_000
 _SPOOL_IN_MEMORY = 200_000_000  # bytes
@@ -21,16 +22,19 @@ class SampledCorpus:
     Attributes
     ----------
     sample : up to `SAMPLE_DOCUMENTS` documents, drawn uniformly and kept in order.
-    num_documents, num_tokens : of the whole corpus.
+    num_documents, num_tokens : of the whole corpus, with tokens in the units of its values.
+    usage : each word's frequencies in the whole corpus, with weights such as tf-idf restated as tokens.
+    names_words : whether the documents came as words, and not as ids.
     """
 
-    def __init__(self, documents: Any, id2word: Any, rng: np.random.Generator) -> None:
-        if isinstance(documents, Corpus):
-            documents, id2word = documents.counts, documents.vocabulary
+    def __init__(
+        self, documents: Any, id2word: Any, rng: np.random.Generator, *, keep_unknown: bool = False
+    ) -> None:
         self._spool = tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY)  # noqa: SIM115 (closed on exit)
         self._batches: list[int] = [0]  # how many spooled chunks each pass holds
-        self.num_documents, self.num_tokens = 0, 0.0
-        reader = ChunkReader(documents, id2word)
+        self.num_documents = 0
+        totals: Floats = np.zeros((2, 0))  # each word's documents and values
+        reader = ChunkReader(documents, id2word, keep_unknown=keep_unknown)
         kept: list[tuple[Sparse, Floats]] = []  # rows, and their lottery tickets: the lowest stay
         highest_ticket, entries = 1.0, 0
         for chunk in reader:
@@ -41,14 +45,36 @@ class SampledCorpus:
             self._batches[-1] += 1
             entries += chunk.nnz
             self.num_documents += chunk.shape[0]
-            self.num_tokens += float(chunk.data.sum(dtype=np.float64))
+            totals = _widened(totals, chunk.shape[1])
+            totals += [np.bincount(chunk.indices, each, totals.shape[1]) for each in (None, chunk.data)]
             kept.append(_drawn(chunk, rng.random(chunk.shape[0]), highest_ticket))
             if sum(len(tickets) for _, tickets in kept) > 2 * SAMPLE_DOCUMENTS:
                 highest_ticket = _last_winner(kept)
                 kept = [_drawn(*each, highest_ticket) for each in kept]
         highest_ticket = _last_winner(kept)
         self.sample = reader.assemble([_drawn(*each, highest_ticket)[0] for each in kept])
-        self.holds_tokens = reader.holds_tokens
+        self.holds_tokens, self.names_words = reader.holds_tokens, reader.names_words
+        self._totals = _widened(totals, self.sample.num_words)
+        self._spooled_words = self.sample.num_words
+        self._kept_words: Integers | None = None
+
+    @property
+    def num_tokens(self) -> float:
+        return float(self._totals[1].sum())
+
+    @property
+    def usage(self) -> WordUsage:
+        dfs, values = self._totals
+        return WordUsage(dfs.astype(np.int64), values * self.sample.tokens_per_unit, self.num_documents)
+
+    def keep_words(self, ids: Integers) -> None:
+        """Drop all but these words, given in increasing order, from the sample and from `chunks`."""
+        if len(ids) == self.sample.num_words:
+            return
+        words = self.sample.vocabulary
+        self.sample = Corpus(compact(self.sample.counts[:, ids]), words and tuple(words[i] for i in ids))
+        self._totals = self._totals[:, ids]
+        self._kept_words = ids if self._kept_words is None else self._kept_words[ids]
 
     @property
     def is_sampled(self) -> bool:
@@ -63,14 +89,19 @@ class SampledCorpus:
         self._spool.seek(0)
         for size in self._batches:
             parts = [tuple(np.load(self._spool) for _ in range(3)) for _ in range(size)]
-            rows = [sparse.csr_array(part, (len(part[2]) - 1, self.sample.num_words)) for part in parts]
-            yield Corpus(compact(sparse.vstack(rows, format="csr")))
+            rows = [sparse.csr_array(part, (len(part[2]) - 1, self._spooled_words)) for part in parts]
+            counts = sparse.vstack(rows, format="csr")
+            yield Corpus(compact(counts if self._kept_words is None else counts[:, self._kept_words]))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._spool.close()
+
+
+def _widened(totals: Floats, width: int) -> Floats:
+    return totals if width <= totals.shape[1] else np.pad(totals, ((0, 0), (0, width - totals.shape[1])))
 
 
 def _drawn(rows: Sparse, tickets: Floats, highest_ticket: float) -> tuple[Sparse, Floats]:

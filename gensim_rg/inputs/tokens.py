@@ -64,7 +64,7 @@ class _OrderedReader(ChunkReader):
 
 
 def _check_counts(corpus: Corpus) -> None:
-    if (corpus.counts.data != np.floor(corpus.counts.data)).any():
+    if not corpus.holds_counts:
         raise ValueError(
             "Gibbs sampling needs whole counts, but the corpus holds fractions such as tf-idf weights. "
             "Pass raw counts, or use pLSA."

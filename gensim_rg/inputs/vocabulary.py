@@ -3,7 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
+from ..runtime.arrays import Integers
 from ..runtime.limits import check_model_size
+from .usage import WordUsage
 
 Vocabulary = tuple[str, ...]
 
@@ -30,7 +34,15 @@ def words_or_ids(vocabulary: Vocabulary | None, num_words: int) -> Vocabulary:
     return vocabulary if vocabulary is not None else tuple(map(str, range(num_words)))
 
 
-def to_dictionary(vocabulary: Vocabulary) -> Any:
+def positions_in(vocabulary: Vocabulary, words: Vocabulary) -> Integers:
+    """The id that each of `words` has in `vocabulary`, or -1."""
+    if vocabulary[: len(words)] == words:  # also keeps apart the columns of a word that is listed twice
+        return np.arange(len(words))
+    position = {word: i for i, word in enumerate(vocabulary)}
+    return np.array([position.get(word, -1) for word in words], dtype=np.int64)
+
+
+def to_dictionary(vocabulary: Vocabulary, usage: WordUsage | None = None) -> Any:
     """A real gensim Dictionary, which CoherenceModel and pyLDAvis insist on."""
     from gensim.corpora import Dictionary
 
@@ -38,4 +50,11 @@ def to_dictionary(vocabulary: Vocabulary) -> Any:
     for word_id, word in enumerate(vocabulary):
         label = f"{word} <id {word_id}>" if word in dictionary.token2id else word
         dictionary.token2id[label] = word_id
+    if usage is not None:
+        used = np.flatnonzero(usage.dfs)  # TfidfModel would divide by a frequency of 0
+        dfs, cfs = usage.dfs[used], np.maximum(usage.cfs.round().astype(np.int64), usage.dfs)[used]
+        dictionary.dfs = dict(zip(used.tolist(), dfs.tolist(), strict=True))
+        dictionary.cfs = dict(zip(used.tolist(), cfs.tolist(), strict=True))
+        dictionary.num_docs = usage.num_documents
+        dictionary.num_nnz, dictionary.num_pos = int(dfs.sum()), int(cfs.sum())
     return dictionary

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs.corpus import Corpus, as_corpus
+from ..inputs.corpus import ChunkReader, Corpus
 from ..inputs.vocabulary import to_dictionary, words_or_ids
 from ..runtime.arrays import Floats
 
@@ -34,7 +34,7 @@ class BundledModel(ABC):
     @cached_property
     def id2word(self) -> Any:
         """The vocabulary as a gensim Dictionary."""
-        return to_dictionary(self._words)
+        return to_dictionary(self._words, self.corpus.usage)
 
     def show_topic(self, topicid: int, topn: int = 10) -> list[tuple[str, float]]:
         """The most probable words of one topic."""
@@ -74,7 +74,14 @@ class BundledModel(ABC):
             is_single = first is None or isinstance(first, str) or (is_pair and not isinstance(first[0], str))
             entries = () if first is None else chain([first], rest)
             documents = [entries] if is_single else entries
-        return as_corpus(documents, self._words, allow_empty=True), is_single
+        reader = ChunkReader(documents, self._words)
+        corpus = reader.assemble(list(reader), allow_empty=True)
+        if reader.names_words and self.corpus.vocabulary is None and not corpus.counts.nnz:
+            raise ValueError(
+                "This model was trained on word ids alone, so it cannot read words. Pass bags of words in "
+                "those ids, or train it with id2word=."
+            )
+        return corpus, is_single
 
     def _top_words(self, topic: Floats, topn: int) -> list[tuple[str, float]]:
         return [(self._words[i], float(topic[i])) for i in np.argsort(-topic, kind="stable")[:topn]]

@@ -10,6 +10,7 @@ from ..inputs.tokens import Tokens, as_tokens
 from ..inputs.vocabulary import words_or_ids
 from ..runtime.limits import whole_number
 from ..runtime.parallel import checkpoint
+from ..runtime.seeds import library_seed
 
 
 class Family(NamedTuple):
@@ -50,7 +51,7 @@ def _fit_gensim(corpus: Corpus, num_topics: int, seed: int, **options: Any) -> A
     id2word = dict(enumerate(words_or_ids(corpus.vocabulary, corpus.num_words)))
     # gensim's own defaults undertrain, and spend time on a perplexity that is only logged.
     options = {"passes": 10, "eval_every": None} | options
-    return LdaModel(list(corpus.bags()), num_topics, id2word, random_state=seed, **options)
+    return LdaModel(list(corpus.bags()), num_topics, id2word, random_state=library_seed(seed), **options)
 
 
 def _fit_tomotopy(tokens: Tokens, num_topics: int, seed: int, iterations: int = 200, **options: Any) -> Any:
@@ -60,7 +61,7 @@ def _fit_tomotopy(tokens: Tokens, num_topics: int, seed: int, iterations: int = 
         raise ImportError('model="tomotopy" needs tomotopy: pip install tomotopy') from error
 
     whole_number("iterations", iterations, 1)
-    model = tomotopy.LDAModel(k=num_topics, seed=seed, **options)
+    model = tomotopy.LDAModel(k=num_topics, seed=library_seed(seed), **options)
     words = np.array(words_or_ids(tokens.corpus.vocabulary, tokens.corpus.num_words), dtype=object)
     for document in np.split(tokens.words, np.flatnonzero(np.diff(tokens.documents)) + 1):
         model.add_doc(words[document].tolist())

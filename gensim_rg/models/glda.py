@@ -14,6 +14,7 @@ from ..inputs.tokens import as_tokens
 from ..runtime.arrays import Floats, Integers
 from ..runtime.limits import MAX_CELLS, check_model_size, whole_number
 from ..runtime.progress import progress
+from ..runtime.seeds import RandomState, as_seed, stream
 from .base import BundledModel
 from .gibbs import GibbsSampler
 
@@ -48,7 +49,7 @@ class GldaModel(BundledModel):
         eta: float = 0.1,
         window: int = 1,
         iterations: int = 200,
-        random_state: int | None = 0,
+        random_state: RandomState = 0,
         *,
         id2word: Any = None,
     ) -> None:
@@ -62,7 +63,7 @@ class GldaModel(BundledModel):
         _check_document_counters(self.corpus.num_documents, self.num_topics)
 
         shape = (self.corpus.num_documents, self.corpus.num_words, self.num_topics)
-        rng = np.random.default_rng(random_state)
+        rng = stream(as_seed(random_state), "glda")
         sampler = GibbsSampler(tokens.documents, tokens.words, shape, self.window, rng)
         for _ in progress("Sampling topics", range(self.iterations)):
             sampler.sweep(self.alpha, self.eta)

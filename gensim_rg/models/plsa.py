@@ -7,8 +7,10 @@ import numpy as np
 from ..engine.em import Factors
 from ..inputs.corpus import Corpus, as_corpus
 from ..runtime.arrays import Floats
+from ..runtime.blas import limited_blas
 from ..runtime.limits import check_model_size, whole_number
 from ..runtime.progress import progress
+from ..runtime.seeds import RandomState, as_seed, stream
 from .base import BundledModel
 
 _CHECK_EVERY = 5
@@ -32,19 +34,20 @@ class PlsaModel(BundledModel):
     iterations : how many were run.
     """
 
+    @limited_blas()
     def __init__(
         self,
         corpus: Any,
         num_topics: int = 100,
         id2word: Any = None,
         iterations: int | None = None,
-        random_state: int | None = 0,
+        random_state: RandomState = 0,
     ) -> None:
         self.num_topics = whole_number("num_topics", num_topics, 1)
         limit = _MAX_ITERATIONS if iterations is None else whole_number("iterations", iterations, 1)
         self.corpus = as_corpus(corpus, id2word)
         check_model_size(self.num_topics, self.corpus.num_words)
-        factors = Factors.random(self.corpus, self.num_topics, np.random.default_rng(random_state))
+        factors = Factors.random(self.corpus, self.num_topics, stream(as_seed(random_state), "plsa"))
         self.iterations = fit(factors, limit, until_converged=iterations is None)
         self.log_likelihood = factors.update_documents(scored=True)
         self.counts: Floats = factors.word_counts.T

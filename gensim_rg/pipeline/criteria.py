@@ -22,6 +22,7 @@ from ..results.tree import TopicTree
 from ..runtime.arrays import Floats, Integers
 from ..runtime.parallel import run_jobs
 from ..runtime.progress import progress
+from ..runtime.seeds import stream
 from .finishing import finish
 
 _FEW_DOCUMENTS = 30
@@ -47,8 +48,8 @@ def by_coupling(
     solutions: dict[str, TopicSolution], curves: dict[str, Curve], documents: SampledCorpus, seed: int
 ) -> Verdict:
     """Run each model's flow on the shared corpus, and pool their support."""
-    corpus, rng = documents.sample, np.random.default_rng(seed)
-    starts = {name: word_counts_on(corpus, solution, name) for name, solution in solutions.items()}
+    corpus, rng = documents.sample, stream(seed, "coupling")
+    starts = {name: word_counts_on(corpus, solution) for name, solution in solutions.items()}
     if topic_signal(as_counts(corpus), rng) < SIGNIFICANT:
         name, certain = next(iter(solutions)), np.ones(1)
         tree = _summed_tree(solutions[name], curves[name], starts[name], corpus.vocabulary)
@@ -110,7 +111,7 @@ def by_entropy(
     solution = solutions[best]
     if corpus is not None:
         vocabulary = corpus.vocabulary
-        word_counts = {name: word_counts_on(corpus, each, name) for name, each in solutions.items()}[best]
+        word_counts = word_counts_on(corpus, solution)
     else:
         vocabulary = vocabulary or solution.vocabulary
         if solution.vocabulary is None:
@@ -121,7 +122,7 @@ def by_entropy(
 
 
 def _flow(weighted: WeightedCorpus, seed: int, scale: float, start: tuple[Floats, Integers]) -> Flow:
-    return run_flow(weighted, *start, np.random.default_rng(seed), scale)
+    return run_flow(weighted, *start, stream(seed, "flow"), scale)
 
 
 def _summed_tree(

@@ -12,6 +12,9 @@ from ..inputs.trained.solution import MergeRule, TopicSolution
 from ..results.curve import Curve
 from ..runtime.arrays import Floats
 from ..runtime.limits import whole_number
+from ..runtime.seeds import RandomState, as_seed, stream
+
+_OVERSIZED = 100  # topics
 
 
 def renormalize(
@@ -20,7 +23,7 @@ def renormalize(
     *,
     merge: MergeRule | None = None,
     runs: int = 5,
-    random_state: int | None = 0,
+    random_state: RandomState = 0,
 ) -> Curve:
     """Merge a model's live topics pair by pair, and measure the Renyi entropy at each size.
 
@@ -39,9 +42,9 @@ def renormalize(
     for name, value, choices in (("select", select, SELECTIONS), ("merge", merge, RULES)):
         if value not in choices:
             raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
-    size = len(solution.live)
+    size, rng = len(solution.live), stream(as_seed(random_state), "random merges")
     if select == "random":
-        draws = np.random.default_rng(random_state).random((whole_number("runs", runs, 1), size - 1, 2))
+        draws = rng.random((whole_number("runs", runs, 1), size - 1, 2))
     else:
         draws = np.zeros((1, size - 1, 2))
     topics = solution.phi, solution.live, *_rule_inputs(solution, merge)
@@ -58,9 +61,19 @@ def mergeable(model: Any) -> TopicSolution:
     if len(solution.live) < 2:
         raise ValueError(
             f"The model has {len(solution.live)} live topic(s) of {solution.num_topics}; at least two live "
-            "topics are needed. Train it with more topics than you expect, such as 100."
+            f"topics are needed. {_cure(solution)}"
         )
     return solution
+
+
+def _cure(solution: TopicSolution) -> str:
+    if solution.num_topics < _OVERSIZED and len(solution.live):
+        return f"Train it with more topics than you expect, such as {_OVERSIZED}."
+    return (
+        "The others emptied in training, as gensim's do when there are far more topics than words in a "
+        f"document. Train it with fewer, such as {max(2, min(_OVERSIZED, solution.num_topics // 4))}, or "
+        "with alpha=0.1; or leave the model out, and call suggest(corpus=...)."
+    )
 
 
 def renyi_entropy(phi: Any) -> float:

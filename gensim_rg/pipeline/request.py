@@ -1,17 +1,22 @@
 """Making sense of the models and documents given to `suggest`."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from ..inputs.corpus import Corpus, as_corpus, column_names
+from ..inputs.corpus import Corpus
 from ..inputs.sampling import SampledCorpus
 from ..inputs.trained.adapter import package_of
-from ..inputs.trained.alignment import with_vocabulary
+from ..inputs.trained.mismatch import check_corpus, check_ids
+from ..inputs.trained.new_words import new_words
 from ..inputs.trained.solution import TopicSolution
+from ..inputs.usage import WordUsage
 from ..inputs.vocabulary import Vocabulary, read_vocabulary
+from ..runtime.limits import check_model_size
+from ..runtime.seeds import stream
 
 
 def name_models(models: Any) -> dict[str, Any]:
@@ -35,50 +40,82 @@ def name_models(models: Any) -> dict[str, Any]:
     return named
 
 
-def shared_vocabulary(
-    models: dict[str, Any], solutions: dict[str, TopicSolution], id2word: Any
-) -> Vocabulary | None:
-    """What ids mean: `id2word`, else the first gensim model's dictionary, else the first model's words."""
-    if id2word is not None or not solutions:
-        return read_vocabulary(id2word)
+def naming_solution(models: dict[str, Any], solutions: dict[str, TopicSolution]) -> TopicSolution | None:
+    """The model that says what ids mean unless `id2word` does: the first of gensim's, else the first."""
 
     def rank(name: str) -> tuple[bool, bool]:
         return "gensim" not in map(package_of, type(models[name]).__mro__), solutions[name].private_ids
 
-    return solutions[min(solutions, key=rank)].vocabulary
+    return solutions[min(solutions, key=rank)] if solutions else None
 
 
+def shared_vocabulary(naming: TopicSolution | None, id2word: Any) -> Vocabulary | None:
+    """What ids mean."""
+    return read_vocabulary(id2word) if id2word is not None or naming is None else naming.vocabulary
+
+
+@contextmanager
 def read_documents(
     corpus: Any,
     solutions: dict[str, TopicSolution],
-    vocabulary: Vocabulary | None,
-    is_given: bool,
-    rng: np.random.Generator,
-) -> SampledCorpus:
-    """The corpus, or else one that a model keeps, in `vocabulary`; `is_given` if that is `id2word`."""
-    if corpus is None:
-        corpus = _kept_corpus(solutions)
-    if isinstance(corpus, Corpus):
-        return SampledCorpus(with_vocabulary(corpus, vocabulary) if vocabulary else corpus, None, rng)
-    if (columns := column_names(corpus)) and vocabulary:
-        return SampledCorpus(with_vocabulary(as_corpus(corpus, columns), vocabulary), None, rng)
+    naming: TopicSolution | None,
+    id2word: Any,
+    seed: int,
+    *,
+    admit_new_words: bool = True,
+) -> Iterator[SampledCorpus]:
+    """The corpus, or else one that a model keeps, in the shared vocabulary and checked against the models.
 
-    documents = SampledCorpus(corpus, vocabulary, rng)
-    if solutions and documents.holds_tokens and vocabulary is None:
+    Words that `id2word` lacks are dropped. Those that only the `naming` model lacks join the vocabulary,
+    unless they seem to have been filtered out.
+    """
+    is_kept, rng = corpus is None, stream(seed, "sample")
+    if is_kept:
+        corpus = _kept_corpus(solutions)
+    if id2word is None and naming is not None and naming.vocabulary is not None:
+        words, recorded = naming.vocabulary + naming.later_words, naming.dictionary_usage
+        documents = SampledCorpus(corpus, words, rng, keep_unknown=admit_new_words and not is_kept)
+    else:
+        words, recorded = (), WordUsage.of_dictionary(id2word)
+        documents = SampledCorpus(corpus, id2word, rng)
+    with documents:
+        if words and naming is not None:
+            _choose_words(documents, naming, len(words))
+        if solutions and id2word is None and not is_kept:
+            _require_shared_ids(documents, solutions, bool(words), isinstance(corpus, Corpus))
+        for name, solution in solutions.items():
+            check_corpus(documents, solution, name)
+            check_model_size(len(solution.live), documents.sample.num_words)
+        check_ids(documents, recorded)
+        yield documents
+
+
+def _choose_words(documents: SampledCorpus, naming: TopicSolution, num_known: int) -> None:
+    """Keep the model's words, those that its dictionary gained if any is used, and those that are new."""
+    usage = documents.usage
+    joining = new_words(documents.sample, usage, naming, num_known)
+    if not (len(joining) or usage.dfs[naming.num_words : num_known].any()):
+        num_known = naming.num_words
+    documents.keep_words(np.concatenate([np.arange(num_known), joining]))
+    if not documents.sample.counts.nnz:
+        raise ValueError(
+            "None of the corpus's words is in the model's vocabulary. Pass the tokens that trained it."
+        )
+
+
+def _require_shared_ids(
+    documents: SampledCorpus, solutions: dict[str, TopicSolution], has_words: bool, is_prepared: bool
+) -> None:
+    if documents.holds_tokens and not has_words:
         raise ValueError(
             "The model has no vocabulary, so tokens cannot be matched to its columns. Pass id2word=, or "
             "the corpus in the model's word ids."
         )
-    if (
-        solutions
-        and not (documents.holds_tokens or is_given)
-        and all(each.private_ids for each in solutions.values())
-    ):
+    if not (documents.names_words or is_prepared) and all(each.private_ids for each in solutions.values()):
         raise ValueError(
             "The corpus holds word ids, and this model numbers its words in its own way. Pass id2word=, or "
             "token lists, or leave corpus out to use the model's own documents."
         )
-    return documents
 
 
 def _kept_corpus(solutions: dict[str, TopicSolution]) -> Corpus:

@@ -1,7 +1,6 @@
 """suggest: trained models in, an agreed number of topics out."""
 
 import platform
-import secrets
 from contextlib import ExitStack
 from functools import cache, partial
 from importlib.metadata import PackageNotFoundError, version
@@ -12,22 +11,27 @@ import numpy as np
 from ..inputs.corpus import Corpus
 from ..inputs.sampling import SampledCorpus
 from ..inputs.trained.adapter import package_of
+from ..inputs.trained.mismatch import check_vocabulary
 from ..inputs.trained.solution import MergeRule, TopicSolution
 from ..models.plsa import PlsaModel
 from ..results.suggestion import Suggestion
+from ..runtime.blas import limited_blas
 from ..runtime.limits import check_model_size, whole_number
 from ..runtime.parallel import run_jobs
 from ..runtime.progress import progress
+from ..runtime.seeds import RandomState, as_seed, draw_seed, stream
 from ..runtime.warning import warn
 from . import criteria
 from .renormalize import mergeable, renormalize
-from .request import name_models, read_documents, shared_vocabulary
+from .request import name_models, naming_solution, read_documents, shared_vocabulary
+from .scale import on_corpus_scale
 
 _START_TOPICS = 100
 _OWN_MODELS = 2
 _OWN_ITERATIONS = 20  # the flow goes on fitting
 
 
+@limited_blas()
 def suggest(
     models: Any = None,
     corpus: Any = None,
@@ -37,7 +41,7 @@ def suggest(
     merge: MergeRule | None = None,
     start_topics: int | None = None,
     block_model: Any = None,
-    random_state: int | None = 0,
+    random_state: RandomState = 0,
 ) -> Suggestion:
     """Suggest a number of topics from models that were trained with too many.
 
@@ -52,11 +56,12 @@ def suggest(
     merge : the merge rule of the entropy curves, as in `renormalize`.
     start_topics : the size of the models to fit when none is given; 100 by default.
     block_model : an HsbmModel whose levels are shown as independent evidence, without changing the answer.
-    random_state : a seed. None draws one, which the result records.
+    random_state : a seed, or a NumPy generator, which is not advanced. None draws a seed. The result
+        records it.
     """
     if criterion not in ("coupling", "renyi"):
         raise ValueError(f'criterion must be "coupling" or "renyi", not {criterion!r}.')
-    seed = secrets.randbits(31) if random_state is None else whole_number("random_state", random_state, 0)
+    seed = as_seed(random_state)
     named = name_models(models)
     if named and start_topics is not None:
         raise ValueError(
@@ -66,16 +71,21 @@ def suggest(
     check_model_size(size, 1)
     levels = _block_model_levels(block_model, named)
     solutions = {name: mergeable(model) for name, model in named.items()}
-    vocabulary = shared_vocabulary(named, solutions, id2word)
+    naming = naming_solution(named, solutions)
+    vocabulary = shared_vocabulary(naming, id2word)
 
     with ExitStack() as stack:
         documents = None
         if criterion == "coupling" or corpus is not None or not solutions:
-            rng = np.random.default_rng(seed)
             documents = stack.enter_context(
-                read_documents(corpus, solutions, vocabulary, id2word is not None, rng)
+                read_documents(
+                    corpus, solutions, naming, id2word, seed, admit_new_words=criterion == "coupling"
+                )
             )
             solutions = solutions or _fit_own(documents.sample, size, seed)
+        else:
+            for name, solution in solutions.items():
+                check_vocabulary(vocabulary, solution, name)
         curves = {name: renormalize(solution, merge=merge) for name, solution in solutions.items()}
         if documents is not None and criterion == "coupling":
             verdict = criteria.by_coupling(solutions, curves, documents, seed)
@@ -84,10 +94,11 @@ def suggest(
                 solutions, curves, vocabulary, documents.sample if documents else None
             )
 
+    tree = on_corpus_scale(verdict.tree, documents, solutions.get(verdict.tree_source))
     for message in verdict.warnings:
         warn(message)
     return Suggestion(
-        **{**vars(verdict), "warnings": tuple(verdict.warnings)},
+        **{**vars(verdict), "tree": tree, "warnings": tuple(verdict.warnings)},
         criterion=criterion,
         block_model_levels=levels,
         record=_record(named, documents, seed),
@@ -98,7 +109,7 @@ def suggest(
 def _fit_own(corpus: Corpus, size: int, seed: int) -> dict[str, TopicSolution]:
     if np.count_nonzero(corpus.frequencies) < 2:
         raise ValueError("The corpus has only one distinct word, so it can have no topics.")
-    seeds = np.random.default_rng(seed).integers(2**31, size=_OWN_MODELS).tolist()
+    seeds = [draw_seed(stream(seed, "own models", number)) for number in range(_OWN_MODELS)]
     fits = progress("Fitting models", run_jobs(partial(_fit_plsa, corpus, size), seeds), _OWN_MODELS)
     return {f"plsa {number}": solution for number, solution in enumerate(fits, 1)}
 

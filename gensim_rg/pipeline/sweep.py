@@ -20,9 +20,11 @@ from ..inputs.trained.adapter import adapt
 from ..models.families import FAMILIES
 from ..results.curve import Curve
 from ..runtime.atomic import atomic_path
+from ..runtime.blas import limited_blas
 from ..runtime.limits import check_model_size, whole_number
 from ..runtime.parallel import run_jobs
 from ..runtime.progress import progress
+from ..runtime.seeds import RandomState, as_seed
 from ..runtime.warning import warn
 
 
@@ -39,13 +41,14 @@ class _Point(NamedTuple):
 _unfinished: dict[str, tuple[set[int], dict[int, _Point]]] = {}
 
 
+@limited_blas()
 def sweep(
     corpus: Any,
     num_topics: Iterable[int] = range(2, 101),
     model: Literal["plsa", "glda", "gensim", "tomotopy"] = "plsa",
     *,
     id2word: Any = None,
-    random_state: int | None = 0,
+    random_state: RandomState = 0,
     cache: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Curve:
@@ -70,9 +73,7 @@ def sweep(
     if not isinstance(model, str) or model not in FAMILIES:
         raise ValueError(f"model must be one of {', '.join(map(repr, FAMILIES))}, not {model!r}.")
     sizes = _read_sizes(num_topics)
-    if random_state is None:
-        random_state = int(np.random.default_rng().integers(2**31))
-    seed = whole_number("random_state", random_state, 0)
+    seed = as_seed(random_state)
     documents = FAMILIES[model].read(corpus, id2word, options)
     counts = (documents.corpus if isinstance(documents, Tokens) else documents).counts
     check_model_size(sizes[-1], counts.shape[1])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..inputs.corpus import Corpus
 from ..runtime.arrays import Floats
+from ..runtime.seeds import RandomState, as_seed
 from . import summary
 from .curve import Curve
 from .tree import Cut, TopicTree
@@ -86,16 +87,20 @@ class Suggestion:
 
         return curves_frame(self.estimates)
 
-    def to_gensim(self, num_topics: int | None = None, *, random_state: int = 0) -> "LdaModel":
+    def to_gensim(self, num_topics: int | None = None, *, random_state: RandomState = 0) -> "LdaModel":
         """An ordinary gensim LdaModel with fitted priors, at the suggested size or any other.
 
         Its `id2word.doc2bow` prepares new documents. `random_state` seeds its later inference.
         """
         from .exports.gensim_model import to_gensim
 
-        return to_gensim(self._cut(num_topics), self.tree.num_documents, random_state)
+        return to_gensim(
+            self._cut(num_topics), self.tree.num_documents, as_seed(random_state), self.tree.usage
+        )
 
-    def to_tomotopy(self, num_topics: int | None = None, corpus: Any = None, *, random_state: int = 0) -> Any:
+    def to_tomotopy(
+        self, num_topics: int | None = None, corpus: Any = None, *, random_state: RandomState = 0
+    ) -> Any:
         """A tomotopy LDAModel whose topics approximate those of `to_gensim`.
 
         tomotopy keeps topics only as assignments in documents. Without `corpus` the model holds stand-in
@@ -104,7 +109,7 @@ class Suggestion:
         """
         from .exports.tomotopy_model import to_tomotopy
 
-        return to_tomotopy(self._cut(num_topics), corpus, random_state)
+        return to_tomotopy(self._cut(num_topics), corpus, as_seed(random_state))
 
     def plot(self, ax: "Axes | None" = None, *, quantity: str = "entropy") -> "Axes":
         """Draw every model's curve and minimum, with the support above them and the consensus band.

@@ -1,15 +1,18 @@
 """TopicTree: the topics at every size along one renormalization."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import special
 
 from ..engine.tree import Stage, ancestors, stage_at
+from ..inputs.usage import WordUsage
 from ..inputs.vocabulary import Vocabulary
 from ..runtime.arrays import Floats, Integers
 from ..runtime.limits import whole_number
+
+_SAME_SCALE = 0.01  # dropping negligible cells loses less of a stage than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,7 @@ class TopicTree:
     leaves : the source model's topic id at each leaf. Ids repeat if the model was grown by splitting.
     stages : largest first. The first holds the leaves.
     num_documents : how many documents the counts describe.
+    usage : each word's frequencies in the corpus, if they are known.
     """
 
     linkage: Floats
@@ -50,6 +54,7 @@ class TopicTree:
     stages: tuple[Stage, ...]
     vocabulary: Vocabulary
     num_documents: int
+    usage: WordUsage | None = None
 
     @property
     def size(self) -> int:
@@ -73,6 +78,19 @@ class TopicTree:
         owner = ancestors(self.linkage, num_topics)[: self.size]
         members = tuple(tuple(np.unique(self.leaves[owner == node]).tolist()) for node in stage.nodes)
         return Cut(stage.counts.toarray(), stage.alpha, stage.nodes, members, self.vocabulary, self.salience)
+
+    def describing(self, usage: WordUsage) -> "TopicTree":
+        """The same topics, holding the documents and tokens of a corpus with this usage."""
+        return replace(self.scaled_to(usage.cfs.sum()), num_documents=usage.num_documents, usage=usage)
+
+    def scaled_to(self, num_tokens: float) -> "TopicTree":
+        """The same topics, with counts that add up to `num_tokens` at every size."""
+
+        def scaled(stage: Stage) -> Stage:
+            factor = float(num_tokens / stage.counts.data.sum(dtype=np.float64))
+            return stage if abs(factor - 1) < _SAME_SCALE else replace(stage, counts=stage.counts * factor)
+
+        return replace(self, stages=tuple(map(scaled, self.stages)))
 
     def __repr__(self) -> str:
         return f"TopicTree({self.size} leaves, {len(self.vocabulary)} words)"

@@ -1,6 +1,7 @@
 """Writing a file whole or not at all."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,10 @@ from pathlib import Path
 
 @contextmanager
 def atomic_path(destination: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a scratch path of the same name; on success, move it and its side files into place."""
+    """Yield a scratch path of the same name; on success, move it and its side files into place.
+
+    A file that is replaced keeps its permissions, and a new side file takes those of the main one.
+    """
     target = Path(destination).resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"Cannot write {destination}: its folder does not exist.")
@@ -20,4 +24,7 @@ def atomic_path(destination: str | os.PathLike[str]) -> Iterator[Path]:
         for written in sorted(Path(scratch).iterdir(), key=lambda path: path.name == target.name):
             with written.open("rb+") as stream:
                 os.fsync(stream.fileno())
-            written.replace(target.with_name(written.name))
+            final = target.with_name(written.name)
+            if former := next(filter(Path.is_file, (final, target)), None):
+                shutil.copymode(former, written)
+            written.replace(final)

@@ -13,6 +13,8 @@ from typing import TypeVar
 
 import numba
 
+from .blas import limited_blas
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -85,14 +87,21 @@ def run_jobs(
     workers = configured or (-1 if on_cluster else min(cores, len(items)))
     share = max(1, cores // min(len(items), workers if workers > 0 else cores))
     return_as = "generator" if ordered else "generator_unordered"
-    jobs = (joblib.delayed(_run_job)(function, item, share, batch) for item in items)
+    jobs = [joblib.delayed(_run_job)(function, item, share, batch) for item in items]
     try:
-        yield from joblib.Parallel(workers, prefer=prefer, return_as=return_as, batch_size=1)(jobs)
+        if backend.supports_return_generator:
+            yield from joblib.Parallel(workers, prefer=prefer, return_as=return_as, batch_size=1)(jobs)
+        else:  # such as "multiprocessing": a round at a time, so that an interruption loses little
+            step = max(1, joblib.effective_n_jobs(workers))
+            with joblib.Parallel(workers, batch_size=1) as parallel:
+                for start in range(0, len(jobs), step):
+                    yield from parallel(jobs[start : start + step])
     except BaseException:
         _abandoned_batches.add(batch)
         raise
 
 
+@limited_blas()
 def _run_job(function: Callable[[Item], Result], item: Item, share: int, batch: str) -> Result:
     share_token, batch_token = _thread_share.set(share), _batch.set(batch)
     try:

@@ -10,6 +10,7 @@ from scipy import sparse
 from ...runtime.arrays import Floats, Integers
 from ...runtime.limits import check_model_size
 from ..corpus import Corpus
+from ..usage import WordUsage
 from ..vocabulary import Vocabulary, read_vocabulary
 
 MergeRule = Literal["plsa", "vlda", "gibbs"]
@@ -33,6 +34,9 @@ class TopicSolution:
     masses : (topics,) row sums of `counts`.
     corpus : the training documents, if the model keeps them.
     private_ids : the library numbered the words for itself, so no bag of words uses these ids.
+    num_documents : how many documents the counters describe, if the model says.
+    later_words : words that joined the model's dictionary after training, with the ids after its own.
+    dictionary_usage : the frequencies that its dictionary recorded, `later_words` included.
     """
 
     phi: Floats
@@ -45,6 +49,9 @@ class TopicSolution:
     masses: Floats | None = None
     corpus: Corpus | None = field(default=None, kw_only=True)
     private_ids: bool = field(default=False, kw_only=True)
+    num_documents: int | None = field(default=None, kw_only=True)
+    later_words: Vocabulary = field(default=(), kw_only=True)
+    dictionary_usage: WordUsage | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.vocabulary is not None and len(self.vocabulary) != self.num_words:
@@ -67,11 +74,12 @@ class TopicSolution:
     ) -> Self:
         """From topics x words weights. Merges by Eq. 10, or by Eq. 7 given `alpha`."""
         rows = _normalised(_matrix("phi", phi))
+        topic_prior = _alpha(alpha, len(rows))
         return cls(
             rows,
-            np.flatnonzero(_is_peaked(rows)),
+            _live(rows, topic_prior),
             "plsa" if alpha is None else "vlda",
-            _alpha(alpha, len(rows)),
+            topic_prior,
             vocabulary=read_vocabulary(vocabulary),
             corpus=corpus,
         )
@@ -96,11 +104,12 @@ class TopicSolution:
         mass = counters.sum(axis=1)
         # Dead means under one token; the second bound serves counters on another scale, such as tf-idf.
         has_mass = mass > min(1 - 1e-6, 0.05 * mass.mean())
+        topic_prior = _alpha(alpha, len(rows))
         return cls(
             rows,
-            np.flatnonzero(has_mass & _is_peaked(rows)),
+            _live(rows, topic_prior, has_mass),
             merge,
-            _alpha(alpha, len(rows)),
+            topic_prior,
             counters,
             prior if prior.ndim else float(prior),
             read_vocabulary(vocabulary),
@@ -113,6 +122,11 @@ class TopicSolution:
     def weights(self) -> Floats:
         """The counters, or Phi where there are none."""
         return self.phi if self.counts is None else self.counts
+
+    @property
+    def usage(self) -> WordUsage | None:
+        """Each word's frequencies in the kept corpus, or else in the dictionary."""
+        return self.dictionary_usage if self.corpus is None else self.corpus.usage
 
     @property
     def num_topics(self) -> int:
@@ -157,14 +171,16 @@ def _normalised(weights: Floats) -> Floats:
     return weights
 
 
-def _is_peaked(phi: Floats) -> Any:
-    return phi.max(axis=1) * phi.shape[1] > 1 + _FLAT_TOLERANCE
+def _live(phi: Floats, alpha: Floats | None, has_mass: Any = True) -> Integers:
+    """An optimised alpha reaches 0 for a topic that no document uses."""
+    is_peaked = phi.max(axis=1) * phi.shape[1] > 1 + _FLAT_TOLERANCE
+    return np.flatnonzero(is_peaked & has_mass & (alpha is None or alpha > 0))
 
 
 def _alpha(alpha: ArrayLike | None, num_topics: int) -> Floats | None:
     if alpha is None:
         return None
     prior = _non_negative("alpha", alpha)
-    if prior.shape not in ((), (num_topics,)) or not prior.all():
+    if prior.shape not in ((), (num_topics,)) or not prior.any():
         raise ValueError(f"alpha must be one positive number, or one for each of the {num_topics} topics.")
     return np.broadcast_to(prior, num_topics).copy()

@@ -8,8 +8,10 @@ import numpy as np
 from ...inputs.corpus import Corpus, as_corpus
 from ...inputs.tokens import MAX_TOKENS
 from ...runtime.arrays import Floats, Integers
+from ...runtime.blas import limited_blas
 from ...runtime.limits import MAX_CELLS, MAX_TOPICS
 from ...runtime.progress import progress
+from ...runtime.seeds import RandomState, as_seed, stream
 from ...runtime.warning import warn
 from ..base import BundledModel
 from .hierarchy import DOCUMENTS, WORDS, Hierarchy
@@ -58,18 +60,19 @@ class HsbmModel(BundledModel):
     description_length: float
     levels: tuple[HsbmLevel, ...]
 
+    @limited_blas()
     def __init__(
         self,
         corpus: Any,
         id2word: Any = None,
-        random_state: int | None = 0,
+        random_state: RandomState = 0,
         *,
         overlap: bool = False,
         tolerance: float = 0.03,
     ) -> None:
         if not (isinstance(tolerance, int | float) and 0 <= tolerance <= 1):
             raise ValueError(f"tolerance must be a share from 0 to 1, not {tolerance!r}.")
-        rng, text = np.random.default_rng(random_state), TextNetwork(as_corpus(corpus, id2word))
+        rng, text = stream(as_seed(random_state), "block model"), TextNetwork(as_corpus(corpus, id2word))
         max_topics = max(1, min(MAX_TOPICS, MAX_CELLS // text.corpus.num_words))
         with progress("Fitting the block model") as bar:
 

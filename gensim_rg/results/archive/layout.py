@@ -3,7 +3,7 @@
 `docs/results.md` describes the layout. A change to it needs a new VERSION, and older files must still load.
 """
 
-VERSION = 1
+VERSION = 2
 HEADER = "gensim_rg"
 CURVE_ARRAYS = ("num_topics", "density", "energy", "entropy", "log_partition")
 SPARSE_ARRAYS = ("data", "indices", "indptr")

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ...engine.tree import Stage
+from ...inputs.usage import WordUsage
 from ..curve import Curve
 from ..suggestion import Estimate, Suggestion
 from ..tree import TopicTree
@@ -73,7 +74,8 @@ def _suggestion(header: dict[str, Any], arrays: Mapping[str, Any]) -> Suggestion
     }
     vocabulary = tuple(header["vocabulary"])
     stages = tuple(_stage(arrays, f"stage{i}.", len(vocabulary)) for i in range(header["num_stages"]))
-    tree = TopicTree(arrays["linkage"], arrays["leaves"], stages, vocabulary, header["num_documents"])
+    usage = _usage(header, arrays)
+    tree = TopicTree(arrays["linkage"], arrays["leaves"], stages, vocabulary, header["num_documents"], usage)
     if tree.linkage.shape != (tree.size - 1, 4) or len(stages[0].nodes) != tree.size:
         raise ValueError("its tree and its topics do not match")
     # A node made from a later one would send walks of the tree round for ever.
@@ -92,6 +94,15 @@ def _suggestion(header: dict[str, Any], arrays: Mapping[str, Any]) -> Suggestion
         warnings=tuple(header["warnings"]),
         record=header["record"],
     )
+
+
+def _usage(header: dict[str, Any], arrays: Mapping[str, Any]) -> WordUsage | None:
+    if header.get("usage_documents") is None:  # as in all files of version 1
+        return None
+    usage = WordUsage(arrays["usage.dfs"], arrays["usage.cfs"], header["usage_documents"])
+    if not usage.dfs.shape == usage.cfs.shape == (len(header["vocabulary"]),):
+        raise ValueError("its frequencies and its words do not match")
+    return usage
 
 
 def _estimate(entry: dict[str, Any], arrays: Mapping[str, Any], prefix: str) -> Estimate:

@@ -46,6 +46,7 @@ def _header(suggestion: "Suggestion") -> dict[str, Any]:
         ],
         "num_stages": len(tree.stages),
         "num_documents": tree.num_documents,
+        "usage_documents": tree.usage.num_documents if tree.usage else None,
         "vocabulary": tree.vocabulary,
     }
 
@@ -53,6 +54,8 @@ def _header(suggestion: "Suggestion") -> dict[str, Any]:
 def _arrays(suggestion: "Suggestion") -> dict[str, Any]:
     tree = suggestion.tree
     arrays = {"support": suggestion.support, "linkage": tree.linkage, "leaves": tree.leaves}
+    if tree.usage is not None:
+        arrays |= {"usage.dfs": tree.usage.dfs, "usage.cfs": tree.usage.cfs}
     for i, estimate in enumerate(suggestion.estimates.values()):
         arrays[f"estimate{i}.support"] = estimate.support
         for name in (*CURVE_ARRAYS, "linkage", "leaves"):

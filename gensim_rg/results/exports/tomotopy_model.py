@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from ...inputs.corpus import as_corpus
-from ...inputs.trained.alignment import with_vocabulary
 from ...inputs.vocabulary import to_dictionary
 from ...runtime.arrays import Floats, Integers
 from ...runtime.progress import progress
+from ...runtime.seeds import draw_seed, stream
 from ..tree import Cut
+from .caveats import warn_of_caveats
 from .priors import fit_eta, positive_alpha
 
 _MAX_STAND_IN_TOKENS = 2_000_000
@@ -22,23 +23,23 @@ _STAND_IN_LENGTH = 200
 _SWEEPS = 10  # the first draw ignores the documents, and leaves topics about 0.1 away in total variation
 
 
-def to_tomotopy(cut: Cut, corpus: Any, random_state: int) -> Any:
+def to_tomotopy(cut: Cut, corpus: Any, seed: int) -> Any:
     """See `Suggestion.to_tomotopy`."""
     try:
         import tomotopy
     except ImportError as error:
         raise ImportError("to_tomotopy needs tomotopy: pip install tomotopy") from error
 
+    warn_of_caveats(cut)
     words = np.array(list(to_dictionary(cut.vocabulary).token2id), dtype=object)  # made unique
-    eta, rng = fit_eta(cut.counts), np.random.default_rng(random_state)
+    eta, rng = fit_eta(cut.counts), stream(seed, "tomotopy export")
     if corpus is None:
         scale = min(1.0, _MAX_STAND_IN_TOKENS / cut.counts.sum())
         documents = _stand_in_documents(cut.counts * scale, rng)
     else:
         scale, documents = 1.0, _real_documents(corpus, cut)
-    seed = int(rng.integers(1, 2**31))
     model = tomotopy.LDAModel(
-        k=len(cut.counts), alpha=positive_alpha(cut).tolist(), eta=eta * scale, seed=seed
+        k=len(cut.counts), alpha=positive_alpha(cut).tolist(), eta=eta * scale, seed=draw_seed(rng)
     )
     model.optim_interval = 0
     for document in progress("Adding documents", documents):
@@ -59,7 +60,7 @@ def _stand_in_documents(counts: Floats, rng: np.random.Generator) -> Iterator[In
 
 
 def _real_documents(documents: Any, cut: Cut) -> Iterator[Integers]:
-    counts = with_vocabulary(as_corpus(documents, cut.vocabulary), cut.vocabulary).counts
+    counts = as_corpus(documents, cut.vocabulary).counts
     repeats = np.ceil(counts.data).astype(np.int64)
     for start, stop in zip(counts.indptr[:-1], counts.indptr[1:], strict=True):
         if stop > start:

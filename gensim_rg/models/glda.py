@@ -39,6 +39,13 @@ class GldaModel(BundledModel):
     Attributes
     ----------
     counts : (topics, words) counters.
+
+    Examples
+    --------
+    >>> texts = [["flour", "oven", "dough"], ["mast", "keel", "sail"]] * 20
+    >>> model = rg.GldaModel(texts, num_topics=2)
+    >>> model.counts.sum(axis=1).astype(int).tolist()
+    [60, 60]
     """
 
     def __init__(

@@ -32,6 +32,14 @@ class PlsaModel(BundledModel):
     counts : (topics, words) expected counts.
     log_likelihood : of the training corpus, in nats.
     iterations : how many were run.
+
+    Examples
+    --------
+    >>> texts = [["flour", "oven", "dough"], ["mast", "keel", "sail"]] * 20
+    >>> model = rg.PlsaModel(texts, num_topics=2)
+    >>> [(topic, share)] = model[["keel", "sail"]]
+    >>> sorted(word for word, _ in model.show_topic(topic, topn=3))
+    ['keel', 'mast', 'sail']
     """
 
     @limited_blas()

@@ -27,7 +27,7 @@ def renormalize(
 ) -> Curve:
     """Merge a model's live topics pair by pair, and measure the Renyi entropy at each size.
 
-    The minimum lands near 10 whatever the corpus; to choose a number of topics, use `suggest`.
+    The minimum hardly follows the true number of topics; to choose one, use `suggest`.
 
     Parameters
     ----------
@@ -36,6 +36,13 @@ def renormalize(
         or two at random. "kl" costs O(topics^2 x words), the others O(topics x words).
     merge : "plsa" (Eq. 10), "vlda" (Eq. 7) or "gibbs" (Eq. 9); by default the model's own rule.
     runs : how many random runs to average.
+
+    Examples
+    --------
+    >>> counts = [[9, 8, 0, 0, 1], [8, 9, 1, 0, 0], [0, 1, 9, 8, 0], [0, 0, 8, 9, 1]]
+    >>> curve = rg.renormalize(rg.TopicSolution.from_counts(counts, eta=0.1), select="kl")
+    >>> curve.num_topics.tolist(), curve.minimum
+    ([4, 3, 2], 4)
     """
     solution = mergeable(model)
     merge = merge or solution.merge
@@ -77,7 +84,14 @@ def _cure(solution: TopicSolution) -> str:
 
 
 def renyi_entropy(phi: Any) -> float:
-    """The Renyi entropy of a topics x words matrix or a model, leaving out dead topics."""
+    """The Renyi entropy of a topics x words matrix or a model, leaving out dead topics.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> round(rg.renyi_entropy(np.array([[0.5, 0.5, 0, 0], [0, 0, 0.5, 0.5]])), 3)  # 2 ln 2
+    1.386
+    """
     solution = mergeable(phi)
     return float(entropy(*measure(solution.phi, solution.live), len(solution.live)))
 

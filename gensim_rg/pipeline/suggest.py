@@ -52,12 +52,30 @@ def suggest(
         out if a model keeps its documents, as tomotopy's and the bundled ones do.
     id2word : what the corpus's ids mean; by default the first gensim model's dictionary.
     criterion : "coupling" follows the corpus. "renyi" is the published entropy minimum, which needs no
-        corpus and lands near 10 whatever the text.
+        corpus and hardly follows its number of topics.
     merge : the merge rule of the entropy curves, as in `renormalize`.
     start_topics : the size of the models to fit when none is given; 100 by default.
     block_model : an HsbmModel whose levels are shown as independent evidence, without changing the answer.
     random_state : a seed, or a NumPy generator, which is not advanced. None draws a seed. The result
         records it.
+
+    Examples
+    --------
+    >>> from random import Random
+    >>> subjects = [
+    ...     "flour oven dough yeast crust butter sugar loaf".split(),
+    ...     "mast keel rudder anchor hull harbour sail tide".split(),
+    ...     "comet orbit galaxy nebula planet quasar eclipse meteor".split(),
+    ... ]
+    >>> texts = [Random(row).choices(subjects[row % 3], k=12) for row in range(90)]
+    >>> s = rg.suggest(corpus=texts)
+    >>> s.num_topics
+    3
+    >>> sorted(min(words) for words in s.topics(num_words=8).words)
+    ['anchor', 'butter', 'comet']
+    >>> s.save("run.npz")
+    >>> rg.load("run.npz").to_gensim().get_topics().shape
+    (3, 24)
     """
     if criterion not in ("coupling", "renyi"):
         raise ValueError(f'criterion must be "coupling" or "renyi", not {criterion!r}.')

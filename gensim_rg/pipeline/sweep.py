@@ -69,6 +69,12 @@ def sweep(
     Returns
     -------
     A Curve from the largest T down. Each point is measured on the fit's live topics.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import common_texts
+    >>> rg.sweep(common_texts, num_topics=range(2, 5)).num_topics.tolist()
+    [4, 3, 2]
     """
     if not isinstance(model, str) or model not in FAMILIES:
         raise ValueError(f"model must be one of {', '.join(map(repr, FAMILIES))}, not {model!r}.")

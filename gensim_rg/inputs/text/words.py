@@ -48,7 +48,13 @@ _LONGEST_WORD = 64  # characters; longer runs are keys or encoded data
 
 
 def tokenize(text: str) -> list[str]:
-    """Raw text as the words that `suggest` reads in it, before any are filtered out."""
+    """Raw text as the words that `suggest` reads in it, before any are filtered out.
+
+    Examples
+    --------
+    >>> rg.tokenize("The Café reopened in 2024!")
+    ['the', 'café', 'reopened', 'in']
+    """
     return [word for token in visible_text(text).split() for word in plain_words(token)]
 
 

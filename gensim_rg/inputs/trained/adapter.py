@@ -32,6 +32,14 @@ def adapt(model: Any) -> TopicSolution:
     """Extract Phi, priors, counters and vocabulary from a trained model.
 
     A path is read as a MALLET state file. Nothing is ever unpickled: load other saved models yourself.
+
+    Examples
+    --------
+    >>> from gensim.models import LdaModel
+    >>> from gensim.test.utils import common_corpus, common_dictionary
+    >>> solution = rg.adapt(LdaModel(common_corpus, 2, common_dictionary, random_state=0))
+    >>> solution.phi.shape, solution.merge, solution.vocabulary[:2]
+    ((2, 12), 'vlda', ('computer', 'human'))
     """
     if isinstance(model, TopicSolution):
         return model

@@ -37,6 +37,12 @@ class TopicSolution:
     num_documents : how many documents the counters describe, if the model says.
     later_words : words that joined the model's dictionary after training, with the ids after its own.
     dictionary_usage : the frequencies that its dictionary recorded, `later_words` included.
+
+    Examples
+    --------
+    >>> solution = rg.TopicSolution.from_phi([[3, 1, 0], [0, 0, 0], [0, 1, 3]], vocabulary=["a", "b", "c"])
+    >>> solution.phi[0].tolist(), solution.live.tolist()
+    ([0.75, 0.25, 0.0], [0, 2])
     """
 
     phi: Floats

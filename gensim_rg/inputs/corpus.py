@@ -122,6 +122,11 @@ class ChunkReader:
         """Whether the documents spell their words out, as tokens or as column names."""
         return bool(self.holds_tokens or self._own_words)
 
+    @property
+    def assigns_ids(self) -> bool:
+        """Whether the ids were looked up here, word by word, and so cannot be wrong."""
+        return bool(self.holds_tokens) or self._own_words not in (None, self._given_words)
+
     def __iter__(self) -> Iterator[Sparse]:
         for chunk in self._chunks:
             if not np.isfinite(chunk.data).all() or (chunk.data < 0).any():

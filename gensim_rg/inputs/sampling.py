@@ -24,7 +24,7 @@ class SampledCorpus:
     sample : up to `SAMPLE_DOCUMENTS` documents, drawn uniformly and kept in order.
     num_documents, num_tokens : of the whole corpus, with tokens in the units of its values.
     usage : each word's frequencies in the whole corpus, with weights such as tf-idf restated as tokens.
-    names_words : whether the documents came as words, and not as ids.
+    names_words, assigns_ids : see `ChunkReader`.
     """
 
     def __init__(
@@ -54,6 +54,7 @@ class SampledCorpus:
         highest_ticket = _last_winner(kept)
         self.sample = reader.assemble([_drawn(*each, highest_ticket)[0] for each in kept])
         self.holds_tokens, self.names_words = reader.holds_tokens, reader.names_words
+        self.assigns_ids = reader.assigns_ids
         self._totals = _widened(totals, self.sample.num_words)
         self._spooled_words = self.sample.num_words
         self._kept_words: Integers | None = None

@@ -34,13 +34,15 @@ def gensim_files(path: Path | None) -> list[Path]:
     """A saved LdaModel's file, and every side file that gensim may keep beside it."""
     if path is None:
         return []
-    files = []
+    files: list[Path] = []
     for main in dict.fromkeys([path, path.resolve()] if path.is_symlink() else [path]):
         packing = main.suffix if main.suffix in (".gz", ".bz2") else ""
         stem, arrays = main.name.removesuffix(packing), "npz" if packing else "npy"
         state = f"{stem}.state{packing}"
-        names = state, f"{stem}.id2word{packing}", f"{main.name}.expElogbeta.{arrays}"
-        files += [main.with_name(name) for name in (*names, f"{state}.sstats.{arrays}")]
+        names = [state, f"{stem}.id2word{packing}"]
+        names += [f"{main.name}.{array}.{arrays}" for array in ("expElogbeta", "alpha", "eta")]
+        names += [f"{state}.{array}.{arrays}" for array in ("sstats", "eta")]
+        files += map(main.with_name, names)
     return [path, *files]
 
 

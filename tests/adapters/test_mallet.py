@@ -84,3 +84,13 @@ def test_a_path_is_never_unpickled(tmp_path):
         rg.adapt(tmp_path / "model")
     with pytest.raises(ValueError, match="no file"):
         rg.adapt(tmp_path / "absent")
+
+
+@pytest.mark.filterwarnings("ignore:The entropy")
+def test_topics_whose_optimised_alpha_reached_zero_are_dead(tmp_path):
+    header = "#doc source pos typeindex type topic\n#alpha : 0.3 0.0 0.2 \n#beta : 0.01\n"
+    (tmp_path / "state").write_text(
+        header + "0 NA 0 0 oven 0\n0 NA 1 0 oven 0\n1 NA 0 1 mast 2\n1 NA 1 1 mast 2\n"
+    )
+    assert rg.adapt(tmp_path / "state").live.tolist() == [0, 2]
+    assert rg.suggest(tmp_path / "state", criterion="renyi").to_gensim().alpha.all()

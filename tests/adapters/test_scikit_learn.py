@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.compose import ColumnTransformer
 from sklearn.decomposition import NMF, LatentDirichletAllocation, MiniBatchNMF, TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, TfidfTransformer
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import FunctionTransformer
 
 import gensim_rg as rg
 
@@ -76,3 +78,25 @@ def test_refusals(counts):
             rg.adapt(model)
     with pytest.raises(TypeError, match="sklearn.TruncatedSVD"):
         rg.adapt(TruncatedSVD().fit(counts))
+
+
+def test_made_up_column_names_are_not_words(texts, counts):
+    pipeline = make_pipeline(TfidfTransformer(), NMF(8, random_state=0)).fit(counts)
+    words = sorted({word for text in texts for word in text})
+    assert rg.adapt(pipeline).vocabulary is None
+    assert rg.suggest(pipeline, counts, id2word=words).tree.vocabulary == tuple(words)
+
+
+def test_words_survive_column_transformers_and_functions(texts):
+    texts = [[*text, "a__b"] for text in texts]
+    words = tuple(sorted({word for text in texts for word in text}))
+    frame, vectorizer = pd.DataFrame({"text": texts, "title": texts}), CountVectorizer(analyzer=list)
+    for steps, documents, expected in (
+        ([ColumnTransformer([("text", vectorizer, "text")]), TfidfTransformer()], frame, words),
+        ([ColumnTransformer([(name, vectorizer, name) for name in frame])], frame, words * 2),
+        ([FunctionTransformer(), make_union(vectorizer), FunctionTransformer()], texts, words),
+    ):
+        pipeline = make_pipeline(*steps, NMF(8, random_state=0)).fit(documents)
+        assert rg.adapt(pipeline).vocabulary == expected
+        for corpus in (texts, pipeline[:-1].transform(documents)):
+            assert rg.suggest(pipeline, corpus).num_topics == 4

@@ -153,3 +153,9 @@ def test_fits_without_two_live_topics_are_left_out():
 def test_bad_input_is_named(options, error, message):
     with pytest.raises(error, match=message):
         rg.sweep(BAGS, **options)
+
+
+def test_a_backend_that_cannot_stream_results_gives_the_same_curve(texts):
+    with joblib.parallel_config("multiprocessing", n_jobs=2):
+        curve = rg.sweep(texts, [2, 3, 4], iterations=3)
+    np.testing.assert_array_equal(curve.entropy, rg.sweep(texts, [2, 3, 4], iterations=3).entropy)

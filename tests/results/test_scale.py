@@ -81,9 +81,11 @@ def test_an_export_without_words_warns(indexed, method):
 
 
 @pytest.mark.parametrize("method", ["to_gensim", "to_tomotopy"])
-def test_empty_topics_in_an_export_are_announced(method):
-    rng = np.random.default_rng(0)
-    suggestion = rg.suggest(corpus=[[f"{i % 3}w{w}" for w in rng.integers(9, size=12)] for i in range(45)])
+@pytest.mark.parametrize("num_documents", [45, 90])
+def test_empty_or_identical_topics_in_an_export_are_announced(method, num_documents):
+    words = np.random.default_rng(0).integers(20, size=(num_documents, 20))
+    texts = [[*(f"{i % 3}w{word}" for word in row), *["the", "of"] * 9] for i, row in enumerate(words)]
+    suggestion = rg.suggest(corpus=texts)
     export = getattr(suggestion, method)
     with pytest.warns(rg.TopicWarning, match="topics are empty"):
         export(suggestion.tree.size)

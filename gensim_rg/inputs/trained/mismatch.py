@@ -28,9 +28,9 @@ def check_corpus(documents: SampledCorpus, solution: TopicSolution, name: str) -
     if by_position and corpus.frequencies[solution.num_words :].any():
         cause: str | None = f"it uses {corpus.num_words} word ids and the model has {solution.num_words}"
     else:
-        by_word = documents.names_words and not by_position
+        by_word = documents.assigns_ids and not by_position
         cause = _mismatch(corpus, in_model, solution.weights.sum(), by_word)
-    if not cause and not documents.holds_tokens and is_shifted(documents.usage.cfs, in_model):
+    if not cause and not documents.assigns_ids and is_shifted(documents.usage.cfs, in_model):
         cause = _SHIFTED
     if cause:
         raise ValueError(
@@ -42,7 +42,7 @@ def check_corpus(documents: SampledCorpus, solution: TopicSolution, name: str) -
 
 def check_ids(documents: SampledCorpus, dictionary: WordUsage | None) -> None:
     """Refuse bags of words whose ids are not those of the dictionary that is to name them."""
-    if dictionary is None or documents.holds_tokens:
+    if dictionary is None or documents.assigns_ids:
         return
     if contradicts_dictionary(documents.usage, dictionary, has_counts=documents.sample.holds_counts):
         raise ValueError(

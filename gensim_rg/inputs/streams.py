@@ -53,9 +53,9 @@ def check_cell(size: int, name: str) -> None:
 
 
 def checked_blocks(stream: Any, name: str, cell_end: bytes) -> Iterator[bytes]:
-    """The stream in blocks. The pattern `cell_end` must recur, so an enormous cell is never held."""
+    """Blocks that end with a line where they can. A long run without the pattern `cell_end` is refused."""
     find_end, run = re.compile(cell_end).search, 0
-    while block := stream.read(_BLOCK):
+    while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
         run = 0 if find_end(block) else run + len(block)
         check_cell(run, name)
         yield block

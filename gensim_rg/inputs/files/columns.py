@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 import regex
@@ -21,7 +21,8 @@ _USUAL_NAME = regex.compile(
 _MARKUP = regex.compile(r"<[^<>]*>|https?://\S+")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+|(?<!\S)\p{L}\d+(?!\S)")
 _RUNNING_WORD = regex.compile(r"(?<!\S)[\p{L}\p{M}'’-]++\s(?=\p{L})|[\p{Lo}\p{M}]{4,}")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{2}")
+_CITATION_END, _LONGEST_CITATION = regex.compile(r"\d[).\]]*; "), 400
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{3}")
 _NUMBER = regex.compile(r"[-+(−$€£]?\d[\d\s.,:/+TZeE%)-]*( ?[AP]M)?( ?(UTC|GMT)[\d:+-]*)?")
 
 
@@ -65,7 +66,8 @@ def prose_score(cells: Iterable[str]) -> float:
     text = " ".join((text.lower() if text.isupper() else text).split())
     running = sum(len(word) / (1 if word == word.lower() else 2) for word in _RUNNING_WORD.findall(text))
     amount = letters * max(1, len(distinct) / _JUDGED_CELLS)
-    return float(amount**0.5 * (0.2 + running / len(text)) ** 3)
+    cites = len(_CITATION_END.findall(text)) * _LONGEST_CITATION > len(text)
+    return float((0.25 if cites else 1) * amount**0.5 * (0.2 + running / len(text)) ** 3)
 
 
 def column_index(wanted: str, names: Sequence[str], source_name: str) -> int:
@@ -83,6 +85,10 @@ def column_index(wanted: str, names: Sequence[str], source_name: str) -> int:
     )
 
 
+def by_column(rows: Iterable[Sequence[str]]) -> list[tuple[str, ...]]:
+    return list(zip_longest(*rows, fillvalue=""))
+
+
 def plain_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
@@ -93,7 +99,7 @@ def is_usual_name(name: str) -> bool:
 
 
 def is_short(cell: str) -> bool:
-    """Whether a cell could be a name or a label. Two unspaced characters count as a word."""
+    """Whether a cell could be a name or a label. Three unspaced characters count as a word."""
     start = cell[:200]
     return max(len(start.split()), len(_UNSPACED.findall(start))) <= LONGEST_NAME
 

@@ -42,6 +42,8 @@ def table_counts(table: Table, is_count: list[bool], name: str, notes: list[str]
         column: [] for column, counted in zip(table.columns, is_count, strict=True) if not counted
     }
     words = list(compress(table.columns, is_count))
+    if not words:
+        raise ValueError(f"Found no columns of counts in {name}. It needs a header that names the words.")
     rows, chunks = iter(table.rows()), []
     while batch := list(islice(rows, 1 + _CELLS_PER_BATCH // len(is_count))):
         cells = np.array(batch, dtype=object)

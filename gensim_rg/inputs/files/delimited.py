@@ -9,9 +9,9 @@ from statistics import mode
 from typing import Any
 
 from ..streams import MAX_CELL, check_cell
-from .columns import holds_prose, is_number, is_short, mostly
+from .columns import by_column, holds_prose, is_number, is_short, mostly
 from .source import Source
-from .tables import by_column, is_filled
+from .tables import is_filled
 
 _DELIMITERS = "\t;|,"  # a tie goes to the one that is rarer in prose
 _NO_DELIMITER = "\uffff"  # not a character
@@ -81,11 +81,12 @@ def looks_like_table(source: Source) -> bool:
         sample = _Sample(source.head, delimiter)
         if sample.regularity < _SURE_REGULARITY or len(sample.rows) < 3 or not sample.has_columns():
             continue
+        if delimiter != "\t" and sample.is_spaced and not (sample.has_header() and sample.has_numbers()):
+            continue
         has_prose = any(map(holds_prose, sample.columns))
         if sample.has_header() and (has_prose or sample.has_numbers()):
             return True
-        has_labels = any(mostly(is_short, cells) for cells in sample.columns)
-        if has_prose and has_labels and (delimiter == "\t" or not sample.is_punctuation()):
+        if has_prose and any(mostly(is_short, cells, 0.8) for cells in sample.columns):
             return True
     return False
 
@@ -109,9 +110,9 @@ class _Sample:
         self.regularity = widths.count(usual) / (len(widths) - min(start, 20)) if usual > 1 else 0
         self.columns = by_column(self.rows[start + 1 :][:200] or self.rows[start:])
         unspaced = _parse(lines, replace(layout, is_spaced=False))
-        is_spaced = list(map(len, unspaced)) != widths or mostly(
-            lambda cell: cell.startswith(" "), (row[1] for row in unspaced if len(row) > 1)
-        )
+        second_cells = (row[1] for row in unspaced if len(row) > 1)
+        self.is_spaced = mostly(lambda cell: cell.startswith(" "), second_cells, 0.5)
+        is_spaced = self.is_spaced or list(map(len, unspaced)) != widths
         self.layout = replace(layout, width=max(usual, len(self.header)), is_spaced=is_spaced)
 
     def has_header(self) -> bool:

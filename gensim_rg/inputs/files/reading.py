@@ -1,11 +1,21 @@
 """The one way into a file, a folder or a pipe of documents."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import repeat
 from pathlib import Path
 
-from .columns import COLUMN_OPTION, choose_text_columns, column_index, holds_prose, plain_name, text_column
+from .columns import (
+    COLUMN_OPTION,
+    by_column,
+    choose_text_columns,
+    column_index,
+    holds_prose,
+    plain_name,
+    text_column,
+)
 from .delimited import delimited_rows, find_layout
 from .folders import folder_rows
 from .formats import WORKBOOKS, format_of
@@ -13,9 +23,9 @@ from .options import FORMATS, FileOptions
 from .parquet import parquet_table
 from .records import json_rows
 from .references import reference_rows
-from .rows import CountRows, Table, TextRows, without_blank_end
+from .rows import CountRows, Table, TextRows
 from .source import Source, open_source, read_word_list, seekable_path
-from .tables import by_column, grid_table, sample_rows
+from .tables import grid_table, sample_rows
 from .workbooks import sheet_rows
 
 __all__ = ["CountRows", "TextRows", "choose_text_columns", "open_documents", "read_word_list"]
@@ -23,17 +33,8 @@ __all__ = ["CountRows", "TextRows", "choose_text_columns", "open_documents", "re
 _COUNTS = ("mm", "ldac", "uci")
 _BINARY = (*WORKBOOKS, "parquet")
 _LEAST_TERMS, _LEAST_ZEROS = 10, 0.3  # what tells counts of words from ratings and measurements
-_ID_NAMES = {
-    "id",
-    "doc_id",
-    "docid",
-    "doc",
-    "document",
-    "index",
-    "column 1",
-    "unnamed: 0",
-    "__index_level_0__",
-}
+_ID_NAMES = {"id", "doc", "document", "index"}  # in the first column; elsewhere they are words
+_NOT_A_WORD = re.compile(r"column \d+|doc(ument)?[_ ]?id|unnamed: \d+|__index_level_\d+__", re.IGNORECASE)
 
 
 @contextmanager
@@ -80,7 +81,7 @@ def _read(source: Source, file_format: str, options: FileOptions, stack: ExitSta
     if file_format == "txt":
         return _line_rows(source)
     if file_format in ("json", "jsonl"):
-        return json_rows(source, file_format == "jsonl", options.columns)
+        return json_rows(source, options.columns)
     if file_format in ("ris", "pubmed", "wos", "bibtex"):
         return reference_rows(source, file_format, options.columns)
     if file_format in _COUNTS:
@@ -101,7 +102,15 @@ def _read(source: Source, file_format: str, options: FileOptions, stack: ExitSta
 
 def _line_rows(source: Source) -> TextRows:
     def rows() -> Iterator[tuple[str]]:
-        return zip(without_blank_end((line.removesuffix("\n") for line in source.lines()), str.strip, ""))
+        """Blank lines count, so that rows match line numbers, but not those that end the file."""
+        num_blank = 0
+        for line in source.lines():
+            if line.isspace():
+                num_blank += 1
+                continue
+            yield from repeat(("",), num_blank)
+            yield (line.removesuffix("\n"),)
+            num_blank = 0
 
     return TextRows(source.name, Table(["text"], rows if source.head else list), ("text",))
 
@@ -127,7 +136,7 @@ def _table_rows(table: Table, options: FileOptions, name: str, notes: list[str])
 def _count_columns(names: list[str], sample: list[tuple[str, ...]], is_sure: bool) -> list[bool] | None:
     """Which columns count words, if this is a document-term table."""
     is_count = [
-        all(map(_is_count, set(cells))) and not name.startswith("column ")
+        all(map(_is_count, set(cells))) and not _NOT_A_WORD.fullmatch(name)
         for name, cells in zip(names, sample, strict=True)
     ]
     first = sample[0]

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ..streams import MAX_UNPACKED
+from ..streams import MAX_CELL, MAX_UNPACKED
 from .columns import (
     COLUMN_OPTION,
     SAMPLE_ROWS,
     column_index,
     holds_prose,
     is_usual_name,
+    mostly,
     plain_name,
     prose_score,
     text_column,
@@ -21,14 +22,17 @@ from .rows import Table, TextRows, cell_text
 from .source import Source
 
 Record = dict[str, Any]
+
+_MOST_WRAPPER_KEYS = 5
 _decode = json.JSONDecoder(strict=False).decode
 
 
-def json_rows(source: Source, is_lines: bool, wanted: Sequence[str]) -> TextRows:
-    """Either kind of JSON is often named as the other, so the first lines decide."""
+def json_rows(source: Source, wanted: Sequence[str]) -> TextRows:
+    """JSON and JSON Lines are often named as each other, so the first lines decide."""
     notes: list[str] = []
-    filled = list(islice(filter(str.strip, source.head), 2))
-    if not filled or (is_json(filled[0]) and len(filled) > 1) or (is_lines and filled[0].strip() not in "[{"):
+    with source.text() as text:
+        filled = list(islice(filter(str.strip, iter(lambda: text.readline(MAX_CELL), "")), 2))
+    if not filled or (len(filled) > 1 and is_json(filled[0].removeprefix("\ufeff"))):
         return record_rows(lambda: map(_record, _json_lines(source)), wanted, source.name, notes)
     with source.text() as text:
         if sum(map(len, iter(lambda: text.read(1 << 20), ""))) > MAX_UNPACKED:
@@ -93,7 +97,7 @@ def _parse(text: str, place: str) -> Any:
     try:
         return _decode(text)
     except (ValueError, RecursionError) as error:
-        where = f" at line {error.lineno}" if getattr(error, "lineno", 0) > 2 else ""  # type: ignore[union-attr]
+        where = f" at line {error.lineno}" if "\n" in text.strip() and hasattr(error, "lineno") else ""
         raise ValueError(
             f"{place} is not valid JSON ({getattr(error, 'msg', error)}{where}). Give one JSON value, or one "
             "on each line."
@@ -107,8 +111,10 @@ def _items(value: Any, notes: list[str]) -> list[Any]:
     if isinstance(value.get("columns"), list) and _all(list, value.get("data")):
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
     inner = list(value.values())
-    if _all(dict, inner) and len({frozenset(each) for each in inner}) == 1 and _are_columns(value):
-        return [{"index": row} | {column: value[column][row] for column in value} for row in inner[0]]
+    nested = {key: each for key, each in value.items() if isinstance(each, dict)}
+    if 2 * len(nested) > len(value) and _are_columns(nested):
+        index = {row: None for cells in nested.values() for row in cells}
+        return [{"index": row} | {key: cells.get(row) for key, cells in nested.items()} for row in index]
     if (
         _all(list, inner)
         and len(set(map(len, inner))) == 1
@@ -117,7 +123,8 @@ def _items(value: Any, notes: list[str]) -> list[Any]:
     ):
         return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
     arrays = {path: items for path, items in _fields(value) if isinstance(items, list) and items}
-    if not arrays or max(map(len, arrays.values())) < len(value) > 5:  # each key names a document
+    are_alike = len(value) > _MOST_WRAPPER_KEYS and len(set(map(type, inner))) == 1
+    if not arrays or (are_alike and not _all(dict, inner[0])):  # each key names a document
         return [{"key": key} | _record(item) for key, item in value.items()]
     samples = {path: list(map(_record, items[:100])) for path, items in arrays.items()}
     best = max(arrays, key=lambda path: prose_score(cell_text(v) for r in samples[path] for v in r.values()))
@@ -136,10 +143,15 @@ def _items(value: Any, notes: list[str]) -> list[Any]:
 
 def _are_columns(value: dict[str, Record]) -> bool:
     """Whether the outer keys name columns. Rows are numbered, or else outnumber the columns."""
-    inner = next(iter(value.values()))
-    if all(map(str.isdecimal, inner)) != all(map(str.isdecimal, value)):
-        return all(map(str.isdecimal, inner))
-    return len(inner) > len(value) and not any(isinstance(each, list | dict) for each in inner.values())
+    inner = max(value.values(), key=len)
+    is_numbered = [mostly(str.isdecimal, keys, 0.6) for keys in (inner, value)]
+    if is_numbered[0] != is_numbered[1]:
+        return is_numbered[0]
+    return (
+        len(inner) > len(value)
+        and all(2 * len(inner.keys() & each.keys()) > len(inner) for each in value.values())
+        and not any(isinstance(each, list | dict) for each in inner.values())
+    )
 
 
 def _all(kind: type, items: Any) -> bool:

@@ -12,9 +12,9 @@ from .source import Source
 
 # RIS, PubMed and Web of Science differ only in how a tag is written, and in the tag that opens a record.
 _TAGGED = {
-    "ris": (re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)(.*)"), "TY"),
-    "pubmed": (re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)(.*)"), "PMID"),
-    "wos": (re.compile(r"([A-Z][A-Z0-9])(?: |$)(.*)"), "PT"),
+    "ris": (re.compile(r"([A-Z][A-Z0-9])\s+[-–](?:\s+|$)(.*)"), "TY"),
+    "pubmed": (re.compile(r"([A-Z]{2,4})\s*[-–](?:\s+|$)(.*)"), "PMID"),
+    "wos": (re.compile(r"([A-Z][A-Z0-9])(?:\s+|$)(.*)"), "PT"),
 }
 _END_TAGS = ("ER", "EF")
 _TITLES, _ABSTRACTS = ("TI", "T1", "title"), ("AB", "N2", "abstract")

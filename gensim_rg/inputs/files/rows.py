@@ -70,7 +70,7 @@ class TextRows:
         for rows in _batches(
             self.table.rows(), lambda row: sum(map(len, map(cell_text, cells(row)))), self.name
         ):
-            yield DataFrame(rows, columns=self.table.columns, dtype=object).infer_objects()
+            yield DataFrame(rows, columns=self.table.columns, dtype=object)  # so None rounds no integer
 
     def _text_cells(self) -> Callable[[Row], Row]:
         indices = [self.table.columns.index(column) for column in self.text_columns]
@@ -106,19 +106,6 @@ def cell_text(cell: Any) -> str:
     return "" if cell is None or cell != cell else str(cell)
 
 
-def without_blank_end(items: Iterable[Item], is_filled: Callable[[Item], Any], blank: Item) -> Iterator[Item]:
-    """Blank items keep their places, except after the last filled one."""
-    num_blank = 0
-    for item in items:
-        if not is_filled(item):
-            num_blank += 1
-            continue
-        if num_blank:
-            yield from (blank for _ in range(num_blank))
-            num_blank = 0
-        yield item
-
-
 def _tokens(cell: Any) -> list[str]:
     if isinstance(cell, list):
         return [token for token in cell if isinstance(token, str) and token]
@@ -131,8 +118,8 @@ def _batches(items: Iterable[Item], size_of: Callable[[Item], int], name: str) -
     for item in items:
         batch.append(item)
         total += (size := size_of(item))
+        check_cell(size, name)
         if total >= _BATCH_CHARACTERS or len(batch) == _BATCH_ROWS:
-            check_cell(size, name)
             yield batch
             batch, total = [], 0
     if batch:

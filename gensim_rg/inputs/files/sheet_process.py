@@ -1,7 +1,7 @@
 """Run as a script: pickles a workbook's sheets to standard output.
 
-calamine lays a sheet out in full and aborts when memory runs out, which one stray cell in a far corner
-can cause. So it gets a process of its own, with a memory limit where the system has one.
+calamine lays a sheet out in full and aborts when memory runs out, which a small file can cause with one
+far cell or one much-repeated string. So it gets its own process, with a memory limit if the system has one.
 """
 
 import pickle
@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 MAX_MEMORY = 2_000_000_000
-OUT_OF_MEMORY = 3
 
 
 def _send(*message: Any) -> None:
@@ -51,7 +50,4 @@ if __name__ == "__main__":
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
-    try:
-        _send_sheets(*sys.argv[1:])
-    except MemoryError:
-        sys.exit(OUT_OF_MEMORY)
+    _send_sheets(*sys.argv[1:])

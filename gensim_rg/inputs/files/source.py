@@ -18,7 +18,9 @@ from typing import Any
 
 from ..streams import check_unpacked, checked_blocks, open_bytes
 
-_ENCODING_SAMPLE = 1_000_000
+_ENCODING_SAMPLE = 200_000  # bytes
+_LEAST_FOR_RARE_ENCODINGS = 50  # bytes outside ASCII; with fewer, Windows text is often taken for Mac or DOS
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _HEAD_LINES, _HEAD_CHARACTERS = 2_000, 2_000_000
 _MOST_NULS = 0.05  # as a share of the text; fixed-width exports leave a few
 _NAME_ENCODING = "Name its encoding with encoding= (--encoding), such as cp1252 or utf-16."
@@ -53,12 +55,15 @@ class Source:
     def encoding(self) -> str:
         """Found in one quick pass that also applies the limits, before anything is parsed."""
         is_json = self.first_bytes.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"[", b"{")
-        sample = b""
+        lines = b""
         with open_bytes(self.path, self.name) as stream:
             for block in checked_blocks(stream, self.name, rb'\n|"(?<!\\")' if is_json else rb"[\r\n]"):
-                if not sample or (len(sample) < _ENCODING_SAMPLE and not block.isascii()):
-                    sample += block
-        return _codec(self.given_encoding or _detect(sample, self.name))
+                if len(lines) < _ENCODING_SAMPLE and not block.isascii():
+                    lines += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
+        # Lines of plain ASCII say nothing, but UTF-16, UTF-32 and binary files show in the first bytes.
+        start = self.first_bytes
+        is_wide = start.startswith(_WIDE_MARKS) or start.count(0) > _MOST_NULS * len(start)
+        return _codec(self.given_encoding or _detect(start if is_wide else lines, self.name))
 
     @cached_property
     def head(self) -> list[str]:
@@ -151,7 +156,12 @@ def _detect(sample: bytes, name: str) -> str:
         return "utf-8"  # chardet would take one stray byte as proof against it, and garble all the rest
     import chardet
 
-    encoding = chardet.detect(sample, max_bytes=len(sample), prefer_superset=True)["encoding"]
+    era = (
+        chardet.EncodingEra.ALL if num_stray >= _LEAST_FOR_RARE_ENCODINGS else chardet.EncodingEra.MODERN_WEB
+    )
+    encoding = chardet.detect(sample, encoding_era=era, max_bytes=len(sample), prefer_superset=True)[
+        "encoding"
+    ]
     if encoding is None:
         raise ValueError(
             f"{name} does not look like text. Save it as text or CSV. If it is: {_NAME_ENCODING}"

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import re
 import subprocess
 import sys
 import zipfile
@@ -11,10 +12,10 @@ from pathlib import Path
 
 from ..streams import MAX_UNPACKED, checked_blocks
 from . import sheet_process
-from .columns import prose_score
+from .columns import by_column, prose_score
 from .rows import Row
 from .source import Source, seekable_path
-from .tables import by_column, sample_rows
+from .tables import sample_rows
 
 
 def sheet_rows(source: Source, wanted: str | None, notes: list[str]) -> list[Row]:
@@ -63,7 +64,7 @@ def _read_sheets(path: Path, name: str, wanted: str | None) -> dict[str, list[Ro
     command = [sys.executable, "-P", sheet_process.__file__, str(path), wanted or ""]
     child = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
     complaint = child.stderr.decode(errors="replace").strip()
-    if child.returncode == sheet_process.OUT_OF_MEMORY or child.returncode < 0 or "memory alloc" in complaint:
+    if child.returncode < 0 or re.search("MemoryError|memory alloc|Cell limit", complaint):
         raise ValueError(
             f"{name} needs over {sheet_process.MAX_MEMORY / 1e9:g} GB of memory, the limit for a workbook. "
             "Delete any stray cell far from the table, or save the sheet as CSV."

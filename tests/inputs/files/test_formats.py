@@ -8,6 +8,7 @@ import json
 import lzma
 import os
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -78,3 +79,82 @@ def test_named_pipe():
     os.close(writing)
     with os.fdopen(reading):
         assert read(f"/dev/fd/{reading}", columns=("Story",)) == STORIES
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if not name.startswith(("one-column", "strings"))])
+def test_the_content_tells_the_format_under_any_name(tmp_path, name):
+    assert read(write(tmp_path, "export.txt", FILES[name])) == STORIES
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"the first clause of line {i}, and then the second clause" for i in range(9)],
+        [f"Well, this is line {i} of the talk" for i in range(9)],
+        [f"\tan indented paragraph with number {i}" for i in range(9)],
+        ["bread\tdough\tyeast", "mast\tsail\tkeel", "moon\tstar\tcomet"] * 3,
+        [*(f"Today, the baker {i} bakes 1,5 loaves" for i in range(4)), '"Why" he asked, twice'],
+        ["[Music] plays in the hall", '{"not json'],
+        ["@anna {wrote} this, a = b", "and this too"],
+    ],
+)
+def test_lines_of_prose_or_tokens_are_not_taken_for_another_format(tmp_path, lines):
+    assert read(write(tmp_path, "a.txt", "\n".join(lines))) == [" ".join(line.split()) for line in lines]
+
+
+def test_blank_lines_keep_their_places(tmp_path):
+    assert read(write(tmp_path, "a.txt", "\none\n \ntwo\n\n")) == ["", "one", "", "two"]
+
+
+def test_a_zip_of_one_file(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("data/a.csv", FILES["one-column.csv"])
+        archive.writestr("__MACOSX/data/._a.csv", b"\0")
+    assert read(tmp_path / "a.zip") == STORIES
+    with zipfile.ZipFile(tmp_path / "a.zip", "a") as archive:
+        archive.writestr("b.csv", "")
+    with pytest.raises(ValueError, match="holds 2 files"):
+        read(tmp_path / "a.zip")
+
+
+def test_a_path_is_never_a_url(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ValueError, match="no file or folder"):
+        read("example://bucket/a.csv")
+    (tmp_path / "example:/bucket").mkdir(parents=True)
+    write(tmp_path / "example:/bucket", "a.csv", FILES["commas.csv"])
+    assert read("example://bucket/a.csv") == STORIES
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        ("latin.txt", "café au lait".encode("cp1252"), {"encoding": "utf-8"}, "not utf-8 text.*--encoding"),
+        ("wide.txt", "some text".encode("utf-16-le"), {"encoding": "utf-8"}, "NUL.*--encoding"),
+        ("photo", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, {}, "not look like text"),
+        ("a.txt", "text", {"encoding": "klingon"}, "klingon is unknown"),
+        ("a.txt", "text", {"encoding": "hex"}, "hex is unknown"),
+        ("a.txt", "text", {"format": "doc"}, "must be one of txt"),
+        ("cut.txt.gz", gzip.compress(b"some words\n" * 99)[:-9], {}, "cut short"),
+        ("cut.txt.bz2", bz2.compress(b"some words\n" * 99)[:-9], {}, "cut short"),
+        ("numbers.csv", "1,2\n3,4\n", {}, "no column of text"),
+        ("labels.csv", "id,kind,story\n" + "1,town news,\n2,sea,\n" * 20, {}, "no column of text"),
+        ("labels.tsv", "kind\tstory\n" + "north\t\nsouth\t\n" * 20, {}, "no column of text"),
+        ("a.csv", FILES["commas.csv"], {"columns": ("body",)}, "'Section', 'Story'"),
+        ("a.jsonl", FILES["records.jsonl"], {"columns": ("body",)}, "'Section', 'Story'"),
+        ("a.csv", FILES["commas.csv"] + "7,sea,bare, comma,1\n", {}, "Line 8"),
+        ("a.csv", FILES["commas.csv"] + '7,sea,"unclosed,1\n8,sea,b,1\n', {}, "line 8"),
+        ("a.jsonl", '{"text": "fine"}\n{"text": \n', {}, "Line 2"),
+        ("a.json", '[\n"fine",\n"bad",\n]', {}, "not valid JSON.*at line"),
+        ("a.jsonl", "{}\n", {}, "no column of text"),
+        ("a.xlsx", "PK junk", {}, "not a readable workbook"),
+        ("a.xlsx", "junk", {}, "not a readable workbook"),
+        ("a.pdf", "%PDF", {}, "Cannot read .pdf"),
+        ("a.txt", "text", {"format": "txt", "columns": ("text",)}, r"column\) does not apply"),
+        ("a.csv", "text", {"sheet": "One"}, r"sheet\) does not apply"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
+)
+def test_bad_files_get_a_message_that_names_the_cause(tmp_path, name, content, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(write(tmp_path, name, content), **options)

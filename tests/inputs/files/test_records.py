@@ -1,0 +1,91 @@
+"""The common shapes of JSON, and the exports of bibliographic databases."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from gensim_rg.inputs.files.options import FileOptions
+from gensim_rg.inputs.files.reading import open_documents
+
+from .samples import RECORDS, STORIES, as_lines, read, read_table, write
+
+NAMED = pd.DataFrame(RECORDS, index=list("abcdef"))
+SHAPES = {
+    **{
+        orient: pd.DataFrame(RECORDS).to_json(orient=orient)
+        for orient in ("columns", "index", "split", "records", "table", "values")
+    },
+    "named columns": NAMED.to_json(),
+    "named index": NAMED.to_json(orient="index"),
+    "series": pd.Series(STORIES).to_json(),
+    "lists": json.dumps(NAMED.to_dict("list")),
+    "wrapped": json.dumps({"data": RECORDS, "errors": [{"code": 1}], "count": 6}, indent=2),
+    "wrapped strings": json.dumps({"documents": STORIES}),
+    "wrapped among details": json.dumps(dict.fromkeys("abcdefgh", 1) | {"data": RECORDS}),
+    "deep": json.dumps({"header": {"time": 3}, "response": {"found": 6, "docs": RECORDS}}),
+    "parts": json.dumps({"train": RECORDS[:4], "test": RECORDS[4:]}),
+    "by key": json.dumps({f"d{i}": story for i, story in enumerate(STORIES)}),
+    "tokens by key": json.dumps({f"d{i}": story.split() for i, story in enumerate(STORIES)}),
+    "records by key": json.dumps(
+        {f"d{i}": {"text": story, "tags": ["a"] * 9} for i, story in enumerate(STORIES)}
+    ),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a.txt"])
+def test_every_shape_gives_the_same_documents(tmp_path, shape, name):
+    if (shape, name) != ("values", "a.txt"):
+        assert read(write(tmp_path, name, SHAPES[shape])) == STORIES
+
+
+@pytest.mark.parametrize("names", [("text", "full_text"), ("story", "Story"), ("note", "remark")])
+@pytest.mark.parametrize("num_first", [3, 1500])
+def test_records_may_keep_their_text_in_different_fields(tmp_path, names, num_first):
+    texts = [f"the text of record number {i}" for i in range(num_first + 9)]
+    records = ({"id": i, names[i >= num_first]: text} for i, text in enumerate(texts))
+    assert read(write(tmp_path, "a.jsonl", as_lines(records))) == texts
+
+
+def test_a_full_text_replaces_its_short_form(tmp_path):
+    records = [{"text": story[:30], "full_text": story} for story in STORIES[:4]]
+    records += [{"text": story} for story in STORIES[4:]]
+    assert read(write(tmp_path, "a.jsonl", as_lines(records))) == STORIES
+
+
+def test_missing_texts_keep_their_rows_and_values_their_types(tmp_path):
+    path = write(tmp_path, "a.jsonl", as_lines([{"id": 2**60 + 1}, {"Story": None}, *RECORDS]))
+    assert read(path) == ["", "", *STORIES]
+    assert list(read_table(path)["id"][:3]) == [2**60 + 1, None, 0]
+
+
+def test_lists_are_paragraphs_or_tokens(tmp_path):
+    path = write(tmp_path, "a.jsonl", as_lines([["new york", "see http://a.example now"], ["san jose"]]))
+    with open_documents(path, FileOptions()) as rows:
+        assert list(rows.texts()) == [["new york\nsee http://a.example now", "san jose"]]
+        assert next(rows.texts(as_tokens=True))[1] == ["san jose"]
+
+
+EXPORTS = {
+    "ris": "TY  - JOUR\nAU  - Lee\nAU  - Roy\nTI  - Loaf {}\nAB  - Café bread\nrose by 5% today\nER  -\n\n",
+    "nbib": "PMID- 1{0}\nTI  - Loaf {0}\nAB  - Café bread\n      rose by 5% today\nAU  - Lee K\n\n",
+    "ciw": "PT J\nAU Lee\n   Roy\nTI Loaf {}\nAB Café bread\n   rose by 5% today\nCR Roy A, 2001\nER\n\n",
+    "bib": "@Article{{same,\n Title = {{{{Loaf}} {}}},\n"
+    "abstract = {{Caf{{\\'e}} bread\n rose by 5% today}}\n}}\n",
+}
+
+
+@pytest.mark.parametrize("kind", EXPORTS)
+@pytest.mark.parametrize("is_named", [True, False])
+def test_a_reference_is_its_title_and_abstract(tmp_path, kind, is_named):
+    start = {"ciw": "FN Web of Science\nVR 1.0\n", "bib": "Scopus\nEXPORT DATE: today\n\n"}.get(kind, "")
+    content = (start + "".join(map(EXPORTS[kind].format, range(3)))).replace("\n", "\r\n")
+    path = write(tmp_path, f"a.{kind}" if is_named else "a.txt", content, "utf-8-sig")
+    assert read(path) == [f"Loaf {i} Café bread rose by 5% today" for i in range(3)]
+    assert read(path, columns=("title" if kind == "bib" else "ti",)) == ["Loaf 0", "Loaf 1", "Loaf 2"]
+
+
+def test_a_broken_bibtex_entry_is_named(tmp_path):
+    with pytest.raises(ValueError, match="line 2 .* not valid BibTeX"):
+        read(write(tmp_path, "a.bib", "@book{a, title={One}}\n@book{b, title={Two\n@book{c, title={Three}}"))

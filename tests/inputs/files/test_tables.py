@@ -1,0 +1,149 @@
+"""Delimiters, headers, the text column, and which rows count."""
+
+import pandas as pd
+import pytest
+
+from gensim_rg.inputs.files.options import FileOptions
+from gensim_rg.inputs.files.reading import choose_text_columns, open_documents
+
+from .samples import HEADER, ROWS, STORIES, as_csv, read, read_table, write
+
+TEXTS = [f"the baker kneads the dough for loaf number {i} before dawn" for i in range(40)]
+NUMBERED = list(enumerate(TEXTS))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        as_csv([*NUMBERED[:3], ["polarity", "tweet"], *NUMBERED[3:]]),
+        as_csv([["Exported by", "someone"], ["Source", "a shop"], [], ["id", "Story"], *NUMBERED]),
+        as_csv([["Details", ""], ["id", "Story"], *NUMBERED]),
+        as_csv(
+            [["id", "Story", "price"], ["", "", "$"], *([*row, 2] for row in NUMBERED), ["Total", "", 80]]
+        ),
+        as_csv(
+            [["Q1", "Q2"], ["Age", "What did you see?"], ['{"ImportId":"a"}', '{"ImportId":"b"}'], *NUMBERED]
+        ),
+        as_csv([["", "0"], *NUMBERED]),
+        "```csv\n" + as_csv([["id", "Story"], *NUMBERED]) + "```\n",
+        "id, Story\n" + "".join(f'{i}, "{text}" \n' for i, text in NUMBERED),
+        "A long title that says what the answers are about\n\nStory\n" + "\n".join(TEXTS),
+        "# Exported: today\nStory\n" + "\n\n".join(TEXTS),
+        "sep=,\nStory\n" + "\n".join(TEXTS),
+    ],
+    ids=lambda content: content[:12],
+)
+def test_what_surrounds_the_data_is_not_a_document(tmp_path, content):
+    assert read(write(tmp_path, "a.csv", content)) == TEXTS
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+@pytest.mark.parametrize("width", [1, 2])
+@pytest.mark.parametrize("place", [2, 15])
+def test_a_cell_that_reads_like_a_header_drops_no_row(tmp_path, has_header, width, place):
+    texts = [*TEXTS[:place], "Comments", *TEXTS[place:]]
+    rows = [("id", "Story")] * has_header + list(enumerate(texts))
+    assert read(write(tmp_path, "a.csv", as_csv(row[-width:] for row in rows))) == texts
+
+
+@pytest.mark.parametrize("first", [["7", "Fine"], ["sea", "Fine"]])
+def test_a_short_first_text_is_not_a_header(tmp_path, first):
+    rows = [first, *([first[0], text] for text in TEXTS)]
+    assert read(write(tmp_path, "a.csv", as_csv(rows))) == ["Fine", *TEXTS]
+
+
+@pytest.mark.parametrize("closing", ['a screen of 27"', "no closing quote"])
+@pytest.mark.parametrize("start", [3, 2500])
+def test_stray_quotes_in_a_tsv_merge_no_rows(tmp_path, start, closing):
+    texts = [f"plain text of row {i}" for i in range(2600)]
+    texts[start], texts[start + 9] = '"an opening quote only', closing
+    assert read(write(tmp_path, "a.tsv", "".join(f"{i}\t{text}\n" for i, text in enumerate(texts)))) == texts
+
+
+def test_a_quoted_tsv_cell_may_span_lines(tmp_path):
+    rows = [(i, text.replace(" ", "\n", 2)) for i, text in NUMBERED]
+    assert read(write(tmp_path, "a.tsv", as_csv(rows, delimiter="\t"))) == TEXTS
+
+
+@pytest.mark.parametrize("mark", ["; ", ";", " | ", "|", ", "])
+@pytest.mark.parametrize("header", ["", "review\n", "What did you think of it?\n"])
+def test_a_mark_inside_every_text_does_not_split_one_column(tmp_path, mark, header):
+    texts = [f"{text}{mark}and then he sells it" for text in TEXTS]
+    assert read(write(tmp_path, "a.csv", header + "\n".join(texts)))[-len(texts) :] == texts
+
+
+def test_a_short_part_before_the_mark_stays_in_a_named_column(tmp_path):
+    texts = [f"Bakery|{text}" for text in TEXTS]
+    assert read(write(tmp_path, "a.csv", "text\n" + "\n".join(texts))) == texts
+
+
+def test_rows_without_text_count_and_padding_does_not(tmp_path):
+    path = write(
+        tmp_path, "a.csv", as_csv([["id", "answer"], [0, ""], [], *NUMBERED, [9, "n/a"], [8], ["", ""]])
+    )
+    assert read(path) == ["", *TEXTS, "n/a", ""]
+    pd.Series([None, *TEXTS, None], name="answer").to_csv(path, index=False)
+    assert read(path) == ["", *TEXTS, ""]
+    assert read(write(tmp_path, "a.csv", "id,answer\n")) == []
+
+
+def test_tables_hold_every_value_as_it_stands(tmp_path):
+    rows = [["007", "NA", f" {text}\r\nsecond line ", "1.50", ""] for text in TEXTS]
+    table = read_table(write(tmp_path, "a.csv", as_csv([["code", "land", "text", "code", ""], *rows])))
+    assert list(table.columns) == ["code", "land", "text", "code (4)", "column 5"]
+    assert table.to_numpy().tolist() == rows
+
+
+def test_row_names_from_r_do_not_shift_the_header(tmp_path):
+    path = write(
+        tmp_path, "a.tsv", "Story\tkind\n" + "".join(f"{i + 1}\t{text}\tsea\n" for i, text in NUMBERED)
+    )
+    assert read(path, columns=("Story",)) == TEXTS
+
+
+def test_batches_are_bounded_and_can_be_read_again(tmp_path):
+    path = write(
+        tmp_path, "a.csv", as_csv([["id", "text"], *((i, f"the text of row {i}") for i in range(25_000))])
+    )
+    with open_documents(path, FileOptions()) as rows:
+        assert [len(batch) for batch in rows.texts()] == [len(frame) for frame in rows.tables()]
+        assert 1 < len(list(rows.texts())) < 10
+        assert list(pd.concat(rows.tables()).index) == list(range(25_000))
+        assert (rows.text_columns, rows.paths) == (("text",), [path])
+
+
+REFERENCE = (
+    "Lee K.{0}., Roy A., A study of the effects of yeast on dough, Journal of Baking, {0}, pp. 9-12, (2003); "
+)
+RIVALS = {
+    "references": lambda i: "".join(REFERENCE.format(i + j) for j in range(8)),
+    "addresses": lambda i: f"Department of Baking {i}, University of the North, Harbour Town, Norway; " * 3,
+    "links": lambda i: f"https://example.org/stories/the-baker-kneads-the-dough-for-a-loaf-before-dawn/{i}",
+    "hashes": lambda i: f"{i:x}a9fbe3c" * 16,
+    "titles": lambda i: f"the baker of street {i}",
+    "handles": lambda i: "bakerstreet" + "x" * (i % 7) + "y" * (i // 7),
+}
+
+
+@pytest.mark.parametrize("rival", RIVALS)
+@pytest.mark.parametrize(
+    "dress",
+    [
+        str,
+        str.upper,
+        "<p class='a'>{}</p>".format,
+        lambda text: "面包师在黎明前揉好面团然后烤面包" + text[-15:-12],
+    ],
+)
+def test_the_column_that_reads_as_prose_is_chosen(tmp_path, rival, dress):
+    frame = pd.DataFrame({"A": map(RIVALS[rival], range(len(TEXTS))), "B": map(dress, TEXTS)})
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    assert choose_text_columns(frame) == ("B",)
+    assert read(tmp_path / "a.csv") == [text.strip() for text in frame["B"]]
+
+
+def test_a_data_frames_columns_by_label_name_and_number():
+    frame = pd.DataFrame(ROWS, columns=HEADER)
+    assert choose_text_columns(frame, ("story", "2")) == ("Story", "Section")
+    assert choose_text_columns(pd.DataFrame(ROWS), (1,)) == (1,)
+    assert choose_text_columns(pd.DataFrame({0: [None, *STORIES], 1: range(7)})) == (0,)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import click
 
 from ..results.suggestion import Suggestion
+from ..results.summary import corpus_notes
 from ..results.topics import top_words
 from ..runtime.warning import TopicWarning
 
@@ -27,7 +28,8 @@ def collected_notes() -> Iterator[list[str]]:
 def print_outcome(suggestion: Suggestion, notes: list[str], as_json: bool) -> None:
     """Remarks on stderr, then the result, which shows its own warnings, on stdout."""
     in_result = {f"Warning: {message}" for message in suggestion.warnings}
-    for note in dict.fromkeys(notes):
+    on_input = suggestion.rows.origin.notes if suggestion.rows else []
+    for note in dict.fromkeys([*on_input, *notes, *corpus_notes(suggestion.record) * as_json]):
         if as_json or note not in in_result:
             click.echo(note, err=True)
     click.echo(json.dumps(suggestion.to_dict()) if as_json else f"{suggestion}{_topic_lines(suggestion)}")

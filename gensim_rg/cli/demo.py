@@ -10,14 +10,14 @@ from gensim.models import LdaModel
 import gensim_rg as rg
 
 from ..inputs.corpus import Corpus
-from ..inputs.files.source_corpus import read_corpus
+from ..inputs.documents import training_counts
 from ..inputs.vocabulary import to_dictionary, words_or_ids
 from ..runtime.outputs import check_outputs
 from ..runtime.progress import progress
 from .console import collected_notes, print_outcome
-from .options import SuggestOptions
 
 _START_TOPICS = 50
+_LEAST_DOCUMENTS = 3
 _PASSES = 3
 _SWEEPS = 200
 
@@ -26,7 +26,7 @@ def run_demo(as_json: bool, report: Path | None, seed: int) -> None:
     check_outputs([report])
     with collected_notes() as notes:
         lee = files("gensim").joinpath("test/test_data/lee_background.cor")
-        corpus = read_corpus(SuggestOptions(str(lee)), {}, notes)
+        corpus, _ = training_counts(str(lee), None, {"format": "txt", "min_df": _LEAST_DOCUMENTS})
         trainers = {"gensim": _train_gensim, "tomotopy": _train_tomotopy, "plsa": _train_plsa}
         if find_spec("tomotopy") is None:
             del trainers["tomotopy"]

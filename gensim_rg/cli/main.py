@@ -67,44 +67,47 @@ def demo(as_json: bool, report: Path | None, seed: int) -> None:
 @click.option("--start-topics", type=click.IntRange(min=2), metavar="N", help="Size of the model to fit.")
 @click.option("--block-model", is_flag=True, help="Also fit a hierarchical block model, as a second opinion.")
 @_seed_option
-@click.option("--format", "file_format", type=click.Choice(FORMATS), help="Default: by the file's name.")
-@click.option("--encoding", default="utf-8", metavar="NAME", help="Such as cp1252 or utf-16. Default: utf-8.")
+@click.option("--format", type=click.Choice(FORMATS), help="Default: by the file's name and content.")
+@click.option("--encoding", metavar="NAME", help="Such as cp1252 or utf-16. Default: detected.")
 @click.option("--column", "columns", multiple=True, help="Name or number of the text column; repeat to join.")
-@click.option("--sheet", metavar="NAME", help="The worksheet of an xlsx file. Default: that with most text.")
+@click.option("--sheet", metavar="NAME", help="The worksheet of a workbook. Default: that with most text.")
 @click.option(
     "--dictionary",
     type=_INPUT,
-    help="The words of a Matrix Market file: one a line, or a saved gensim Dictionary (a pickle, so only "
-    "if trusted).",
+    help="The words of a file of counts: one a line, or a saved gensim Dictionary (a pickle, so only if "
+    "trusted).",
 )
 @click.option("--tokenized", is_flag=True, help="Take the tokens between spaces as given.")
 @click.option(
     "--stop-words",
     multiple=True,
     metavar="WHICH",
-    help="A file of words, a language code such as en, none, or auto (the default); repeat to combine.",
+    help="In place of auto: a file of words, a language code such as en, or none; repeat to combine.",
 )
-@click.option(
-    "--min-df", type=_POSITIVE, metavar="N", help="Drop words in fewer documents. Default: 2 to 5, by size."
-)
+@click.option("--drop-words", multiple=True, metavar="WORDS", help="Also remove these: a file, or a,b,c.")
+@click.option("--keep-words", multiple=True, metavar="WORDS", help="Never remove these: a file, or a,b,c.")
+@click.option("--min-df", type=_POSITIVE, metavar="N", help="Drop words in fewer documents.")
 @click.option(
     "--max-df",
     type=click.FloatRange(0, 1, min_open=True),
     metavar="SHARE",
-    help="Drop words in a larger share of documents. Default: 0.8.",
+    help="Drop words in a larger share of documents.",
 )
-@click.option("--max-words", type=_POSITIVE, metavar="N", help="Keep the commonest words. Default: 100,000.")
+@click.option("--max-words", type=_POSITIVE, metavar="N", help="Keep the commonest words. Default: 30,000.")
+@click.option("--lemmas", is_flag=True, help="Count each word under its dictionary form.")
+@click.option("--lemma-language", metavar="CODE", help="The language of --lemmas. Default: detected.")
+@click.option("--phrases", is_flag=True, help="Count pairs such as new_york as one word.")
 def suggest(**options: Any) -> None:
     """Suggest the number of topics in your documents.
 
-    SOURCE is a folder of text files; a .txt file with one document a line; a CSV, TSV, JSON Lines or
-    xlsx table; a Matrix Market file; any of these files gzipped; or - for standard input.
+    SOURCE is a folder of text files; a text file with one document a line; a table, workbook or JSON
+    file; a bibliographic export; a file of counts; any of these compressed; or - for standard input.
 
-    The default stop words and frequency limits apply only to raw text without --model.
+    The default stop words and --max-words apply only to raw text without --model.
     """
     from .suggest import run_suggest
 
-    run_suggest(SuggestOptions(**options))
+    run_suggest(SuggestOptions.of(options))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,38 +1,46 @@
 """`gensim-rg suggest`: files in, the answer and its files out."""
 
+import os
 from pathlib import Path
+from typing import Any
 
 import gensim_rg as rg
 
-from ..inputs.corpus import Corpus
-from ..inputs.files.source_corpus import read_corpus
+from ..inputs.text.word_lists import is_list_name
 from ..inputs.trained.saved_models import load_solution
 from ..runtime.atomic import atomic_path
 from ..runtime.outputs import check_outputs, gensim_files
 from .console import collected_notes, print_outcome
 from .options import SuggestOptions
 
+_WORD_LISTS = ("stop_words", "drop_words", "keep_words")
+
 
 def run_suggest(options: SuggestOptions) -> None:
     if options.source is None and not options.models:
         raise ValueError("Name a file or folder of documents, - for standard input, or a --model.")
-    inputs = [Path(name) for name in (options.source, *options.stop_words) if name]
+    corpus_options: dict[str, Any] = options.corpus | _word_lists(options.corpus)
+    inputs = [Path(options.source)] if options.source else []
+    inputs += [
+        item for name in _WORD_LISTS for item in corpus_options.get(name, ()) if isinstance(item, Path)
+    ]
     inputs += [file for model in options.models for file in gensim_files(model)]
     check_outputs(
-        [options.report, options.save, *gensim_files(options.save_model)], [*inputs, options.dictionary]
+        [options.report, options.save, *gensim_files(options.save_model)],
+        [*inputs, corpus_options.get("dictionary")],
     )
     with collected_notes() as notes:
         solutions = {name: load_solution(path) for name, path in _named(options.models).items()}
-        corpus = read_corpus(options, solutions, notes) if options.source else None
-        documents = corpus or next((model.corpus for model in solutions.values() if model.corpus), None)
-        _require_documents(documents, options)
+        if options.source is None and not any(model.corpus for model in solutions.values()):
+            _refuse_if_documents_are_needed(options)
         suggestion = rg.suggest(
             solutions or None,
-            corpus,
+            options.source,
             criterion=options.criterion,
             start_topics=options.start_topics,
-            block_model=rg.HsbmModel(documents, random_state=options.seed) if options.block_model else None,
+            block_model=options.block_model,
             random_state=options.seed,
+            **corpus_options,
         )
         if options.save:
             suggestion.save(options.save)
@@ -44,14 +52,27 @@ def run_suggest(options: SuggestOptions) -> None:
     print_outcome(suggestion, notes, options.as_json)
 
 
+def _word_lists(given: dict[str, Any]) -> dict[str, list[str | Path]]:
+    """Tell files from words and from the names of lists, as types do in Python."""
+
+    def is_file(option: str, item: str) -> bool:
+        return not is_list_name(item) if option == "stop_words" else os.path.isfile(item)  # noqa: PTH113
+
+    return {
+        option: [Path(item) if is_file(option, item) else item for item in given[option]]
+        for option in _WORD_LISTS
+        if option in given
+    }
+
+
 def _named(paths: tuple[Path, ...]) -> dict[str, Path]:
     """Models go by their file names, or by their paths where names repeat."""
     by_name = {path.name: path for path in paths}
     return by_name if len(by_name) == len(paths) else {str(path): path for path in paths}
 
 
-def _require_documents(documents: Corpus | None, options: SuggestOptions) -> None:
-    if documents is None and options.block_model:
+def _refuse_if_documents_are_needed(options: SuggestOptions) -> None:
+    if options.block_model:
         raise ValueError("--block-model needs documents, and this model keeps none. Name their file too.")
-    if documents is None and options.criterion == "coupling":
+    if options.criterion == "coupling":
         raise ValueError("This model keeps no documents. Name their file too, or use --criterion renyi.")

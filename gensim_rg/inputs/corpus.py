@@ -15,12 +15,13 @@ from ..runtime.arrays import Floats, Integers, Sparse
 from ..runtime.limits import check_model_size
 from ..runtime.progress import progress
 from .orientation import check_orientation
+from .sequences import Sequences
 from .usage import WordUsage
 from .vocabulary import Vocabulary, read_vocabulary, words_or_ids
 
 _ENTRIES_PER_CHUNK = 500_000
 _MOST_TOKENS_PER_ENTRY = 4
-_FORMS = "lists of tokens, gensim (id, count) documents, or a documents x words matrix"
+_FORMS = "strings, a path, lists of tokens, gensim (id, count) documents, or a documents x words matrix"
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,12 +101,12 @@ class ChunkReader:
         own_words = column_names(documents)
         if isinstance(documents, Corpus):
             documents = documents.counts
-        is_matrix = _is_matrix(documents)
+        is_counts = is_matrix(documents)
         if isinstance(documents, str | bytes | os.PathLike | Mapping) or not (
-            is_matrix or isinstance(documents, Iterable) or hasattr(documents, "__getitem__")
+            is_counts or isinstance(documents, Iterable) or hasattr(documents, "__getitem__")
         ):
             raise TypeError(f"A corpus must be {_FORMS}, not {type(documents).__name__}.")
-        self._chunks = self._matrix_chunks(documents) if is_matrix else self._document_chunks(documents)
+        self._chunks = self._matrix_chunks(documents) if is_counts else self._document_chunks(documents)
         self._given_words = read_vocabulary(id2word) or own_words or ()
         self._width = len(self._given_words)
         self._drops_unknown = bool(self._given_words) and not keep_unknown
@@ -114,7 +115,7 @@ class ChunkReader:
         self._num_given = len(self._token_ids)
         self._own_words = own_words
         self.holds_tokens: bool | None = None
-        if is_matrix and own_words is None and self._given_words:
+        if is_counts and own_words is None and self._given_words:
             check_orientation(documents, self._width, WordUsage.of_dictionary(id2word))
 
     @property
@@ -127,7 +128,27 @@ class ChunkReader:
         """Whether the ids were looked up here, word by word, and so cannot be wrong."""
         return bool(self.holds_tokens) or self._own_words not in (None, self._given_words)
 
+    @property
+    def num_words(self) -> int:
+        return self._width
+
+    @property
+    def vocabulary(self) -> Vocabulary | None:
+        """As far as it has been read."""
+        return self._given_words + tuple(islice(self._token_ids, self._num_given, None)) or None
+
     def __iter__(self) -> Iterator[Sparse]:
+        return map(_tidied, self._checked_chunks())
+
+    def sequences(self) -> Iterator[Sequences]:
+        """The same chunks, but with tokens left in their order."""
+        for chunk in self._checked_chunks():
+            if self.holds_tokens:
+                yield Sequences(chunk.indices, chunk.indptr).where(chunk.data > 0)
+            else:
+                yield Sequences.of_counts(_tidied(chunk))
+
+    def _checked_chunks(self) -> Iterator[Sparse]:
         for chunk in self._chunks:
             if not np.isfinite(chunk.data).all() or (chunk.data < 0).any():
                 raise ValueError("The corpus holds NaN, infinite or negative counts; they must be 0 or more.")
@@ -137,8 +158,6 @@ class ChunkReader:
                     f"{self._width} words. Pass the corpus that was built with this dictionary, and "
                     "transpose a matrix whose rows are words."
                 )
-            chunk.sum_duplicates()
-            chunk.eliminate_zeros()
             self._width = max(self._width, chunk.shape[1])
             check_model_size(1, self._width)
             yield chunk
@@ -151,8 +170,7 @@ class ChunkReader:
         for chunk in chunks:
             chunk.resize((chunk.shape[0], self._width))
         stacked = sparse.vstack(chunks, format="csr") if chunks else sparse.csr_array((0, self._width))
-        learned = tuple(islice(self._token_ids, self._num_given, None))
-        return Corpus(compact(stacked), self._given_words + learned or None)
+        return Corpus(compact(stacked), self.vocabulary)
 
     def _matrix_chunks(self, matrix: Any) -> Iterator[Sparse]:
         rows = sparse.csr_array(matrix if sparse.issparse(matrix) else np.asarray(matrix, dtype=np.float32))
@@ -180,7 +198,7 @@ class ChunkReader:
             ):
                 raise TypeError(
                     f"A corpus must be {_FORMS}, but one document is a {type(document).__name__}. "
-                    "Split raw text into tokens first, for example with gensim.utils.simple_preprocess."
+                    "Give every document in the same form."
                 )
             entries.extend(document)
             bounds.append(len(entries))
@@ -218,15 +236,21 @@ def column_names(documents: Any) -> Vocabulary | None:
     """The words of a Corpus, or those that head a DataFrame of counts."""
     if isinstance(documents, Corpus):
         return documents.vocabulary
-    columns = tuple(getattr(documents, "columns", ())) if _is_matrix(documents) else ()
+    columns = tuple(getattr(documents, "columns", ())) if is_matrix(documents) else ()
     are_words = all(isinstance(column, str) for column in columns)
     return columns if are_words and columns != words_or_ids(None, len(columns)) else None
 
 
-def _is_matrix(documents: Any) -> bool:
+def is_matrix(documents: Any) -> bool:
     if getattr(documents, "ndim", None) != 2:
         return False
     return bool(sparse.issparse(documents)) or np.asarray(documents).dtype.kind in "biuf"
+
+
+def _tidied(chunk: Sparse) -> Sparse:
+    chunk.sum_duplicates()
+    chunk.eliminate_zeros()
+    return chunk
 
 
 def _read_pairs(pairs: list[Any]) -> tuple[Integers, Floats]:

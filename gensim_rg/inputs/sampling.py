@@ -1,115 +1,128 @@
-"""Reading a corpus of any size once, keeping a seeded sample in memory and the rest on disk."""
+"""The documents on which topics are chosen: distinct, not empty, of a workable length, and not too many."""
 
-import tempfile
 from collections.abc import Iterator
-from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 
-from ..runtime.arrays import Floats, Integers, Sparse
-from .corpus import ChunkReader, Corpus, compact
+from ..runtime.arrays import Integers, Mask
+from ..runtime.seeds import draw_seed, stream
+from .census import Census
+from .copies import near_copies
+from .corpus import Corpus, compact
+from .rows import Rows
+from .sequences import Sequences
+from .text.cleaning import Cleaning
+from .text.function_words import function_words
 from .usage import WordUsage
 
 SAMPLE_DOCUMENTS = 20_000
-_SPOOL_IN_MEMORY = 200_000_000  # bytes
-_ENTRIES_PER_PASS = 4_000_000
+PASSAGE_TOKENS = 100  # about 200 words of prose, before function words go
+_SPARE = 1.5  # more are drawn, since some turn out to be near copies
+_MOST_TO_SPLIT = 500  # documents
+_TOKENS_PER_DOCUMENT_TO_SPLIT = 20
 
 
 class SampledCorpus:
-    """A context manager over documents in any form that `as_corpus` takes.
+    """A seeded sample that depends on what the rows hold, and not on their order, copies or blanks.
 
     Attributes
     ----------
-    sample : up to `SAMPLE_DOCUMENTS` documents, drawn uniformly and kept in order.
-    num_documents, num_tokens : of the whole corpus, with tokens in the units of its values.
-    usage : each word's frequencies in the whole corpus, with weights such as tf-idf restated as tokens.
-    names_words, assigns_ids : see `ChunkReader`.
+    rows : every input row.
+    sample : up to `SAMPLE_DOCUMENTS` documents or passages, in random order.
+    unthinned : the drawn documents whole, each times its number of copies, as a model would have seen them.
+    num_documents, num_tokens : of all the rows, with tokens in the units of their values.
+    usage : each word's frequencies in all the rows, with weights such as tf-idf restated as tokens.
+    num_empty, num_copies : rows without words; other rows that repeat one. Near copies are sought only
+        among the drawn documents.
+    num_used, num_passages : how many documents the sample comes from; its size if they were split, or 0.
     """
 
-    def __init__(
-        self, documents: Any, id2word: Any, rng: np.random.Generator, *, keep_unknown: bool = False
-    ) -> None:
-        self._spool = tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY)  # noqa: SIM115 (closed on exit)
-        self._batches: list[int] = [0]  # how many spooled chunks each pass holds
-        self.num_documents = 0
-        totals: Floats = np.zeros((2, 0))  # each word's documents and values
-        reader = ChunkReader(documents, id2word, keep_unknown=keep_unknown)
-        kept: list[tuple[Sparse, Floats]] = []  # rows, and their lottery tickets: the lowest stay
-        highest_ticket, entries = 1.0, 0
-        for chunk in reader:
-            for array in (chunk.data, chunk.indices, chunk.indptr):
-                np.save(self._spool, array)
-            if entries >= _ENTRIES_PER_PASS:
-                self._batches.append(entries := 0)
-            self._batches[-1] += 1
-            entries += chunk.nnz
-            self.num_documents += chunk.shape[0]
-            totals = _widened(totals, chunk.shape[1])
-            totals += [np.bincount(chunk.indices, each, totals.shape[1]) for each in (None, chunk.data)]
-            kept.append(_drawn(chunk, rng.random(chunk.shape[0]), highest_ticket))
-            if sum(len(tickets) for _, tickets in kept) > 2 * SAMPLE_DOCUMENTS:
-                highest_ticket = _last_winner(kept)
-                kept = [_drawn(*each, highest_ticket) for each in kept]
-        highest_ticket = _last_winner(kept)
-        self.sample = reader.assemble([_drawn(*each, highest_ticket)[0] for each in kept])
-        self.holds_tokens, self.names_words = reader.holds_tokens, reader.names_words
-        self.assigns_ids = reader.assigns_ids
-        self._totals = _widened(totals, self.sample.num_words)
-        self._spooled_words = self.sample.num_words
-        self._kept_words: Integers | None = None
-
-    @property
-    def num_tokens(self) -> float:
-        return float(self._totals[1].sum())
-
-    @property
-    def usage(self) -> WordUsage:
-        dfs, values = self._totals
-        return WordUsage(dfs.astype(np.int64), values * self.sample.tokens_per_unit, self.num_documents)
+    def __init__(self, rows: Rows, census: Census, seed: int, cleaning: Cleaning | None = None) -> None:
+        self.cleaning, self._seed = cleaning, seed
+        self.num_documents = len(rows)
+        self._draw(rows, census)
 
     def keep_words(self, ids: Integers) -> None:
-        """Drop all but these words, given in increasing order, from the sample and from `chunks`."""
-        if len(ids) == self.sample.num_words:
-            return
-        words = self.sample.vocabulary
-        self.sample = Corpus(compact(self.sample.counts[:, ids]), words and tuple(words[i] for i in ids))
-        self._totals = self._totals[:, ids]
-        self._kept_words = ids if self._kept_words is None else self._kept_words[ids]
+        """Drop all but these words, given in increasing order."""
+        if len(ids) < self.rows.num_words:
+            rows = self.rows.with_words(ids)
+            self._draw(rows, Census(rows, by_word=False))
+
+    @property
+    def num_distinct(self) -> int:
+        return int(np.count_nonzero(self._is_distinct))
 
     @property
     def is_sampled(self) -> bool:
-        return self.sample.num_documents < self.num_documents
+        return self.num_used < self.num_distinct or self.num_passages == SAMPLE_DOCUMENTS
 
     @property
     def num_chunks(self) -> int:
-        return len(self._batches)
+        return len(self.rows.spool)
 
     def chunks(self) -> Iterator[Corpus]:
-        """All the documents, a few million counts at a time."""
-        self._spool.seek(0)
-        for size in self._batches:
-            parts = [tuple(np.load(self._spool) for _ in range(3)) for _ in range(size)]
-            rows = [sparse.csr_array(part, (len(part[2]) - 1, self._spooled_words)) for part in parts]
-            counts = sparse.vstack(rows, format="csr")
-            yield Corpus(compact(counts if self._kept_words is None else counts[:, self._kept_words]))
+        """All the documents but empty ones and copies."""
+        parts = self.rows.sequences(self._is_distinct)
+        return (self._counted(part) for part in parts if len(part))
 
-    def __enter__(self) -> Self:
-        return self
+    def _draw(self, rows: Rows, census: Census) -> None:
+        self.rows, rng = rows, stream(self._seed, "sample")
+        dfs, values = np.zeros(rows.num_words, np.int64), np.zeros(rows.num_words)
+        filled = [np.zeros(0, bool)]
+        for chunk in rows.chunks():
+            dfs += np.bincount(chunk.counts.indices, minlength=rows.num_words)
+            values += chunk.frequencies
+            filled.append(np.diff(chunk.counts.indptr) > 0)
+        has_words = np.concatenate(filled)
+        drawn, repeats = census.draw(round(_SPARE * SAMPLE_DOCUMENTS), draw_seed(rng))
+        drawn, repeats = drawn[has_words[drawn]], repeats[has_words[drawn]]
+        candidates = self._counted(rows.take(drawn))
+        is_copy = self._near_copies(candidates)
+        self._is_distinct = census.is_first & has_words
+        self._is_distinct[drawn[is_copy]] = False
+        self.num_empty = int(np.count_nonzero(~has_words))
+        self.num_copies = len(rows) - self.num_empty - self.num_distinct
+        self.num_tokens = float(values.sum())
+        self.usage = WordUsage(dfs, values * candidates.tokens_per_unit, len(rows))
+        self.unthinned = candidates
+        if (repeats > 1).any():
+            self.unthinned = Corpus(compact(candidates.counts * repeats[:, None]), rows.vocabulary)
 
-    def __exit__(self, *_: object) -> None:
-        self._spool.close()
+        used = np.flatnonzero(~is_copy)[:SAMPLE_DOCUMENTS]
+        self.sample = candidates if len(used) == len(drawn) else _rows_of(candidates, used)
+        self.num_used, self.num_passages = len(used), 0
+        if rows.holds_tokens and _are_few_and_long(self.sample):
+            passages = self._counted(_passages(rows.take(drawn[used], keep_order=True)))
+            passages = _rows_of(passages, rng.permutation(passages.num_documents)[:SAMPLE_DOCUMENTS])
+            self.sample, self.num_passages = passages, passages.num_documents
+
+    def _near_copies(self, documents: Corpus) -> Mask:
+        """Judged by content words, since short texts share their grammar without being copies."""
+        if self.cleaning and "auto" in self.cleaning.stop_words:
+            return near_copies(documents.counts)
+        return near_copies(documents.counts[:, ~function_words(documents)])
+
+    def _counted(self, documents: Sequences) -> Corpus:
+        return Corpus(documents.counts(self.rows.num_words), self.rows.vocabulary)
 
 
-def _widened(totals: Floats, width: int) -> Floats:
-    return totals if width <= totals.shape[1] else np.pad(totals, ((0, 0), (0, width - totals.shape[1])))
+def _rows_of(corpus: Corpus, rows: Integers) -> Corpus:
+    return Corpus(compact(corpus.counts[rows]), corpus.vocabulary)
 
 
-def _drawn(rows: Sparse, tickets: Floats, highest_ticket: float) -> tuple[Sparse, Floats]:
-    winners = tickets <= highest_ticket
-    return (rows, tickets) if winners.all() else (rows[np.flatnonzero(winners)], tickets[winners])
+def _are_few_and_long(documents: Corpus) -> bool:
+    """Topics are found from the words that documents share, and a few long ones share nearly all."""
+    size = documents.num_documents
+    least = max(2 * PASSAGE_TOKENS, _TOKENS_PER_DOCUMENT_TO_SPLIT * size)
+    return bool(0 < size < _MOST_TO_SPLIT and documents.lengths.mean() >= least)
 
 
-def _last_winner(kept: list[tuple[Sparse, Floats]]) -> float:
-    tickets = np.concatenate([np.zeros(0), *(tickets for _, tickets in kept)])
-    return float(np.sort(tickets)[:SAMPLE_DOCUMENTS].max(initial=0))
+def _passages(documents: Sequences) -> Sequences:
+    """Each document in equal parts of about `PASSAGE_TOKENS`."""
+    starts = [
+        np.linspace(
+            start, start + length, max(1, round(length / PASSAGE_TOKENS)), endpoint=False, dtype=np.int64
+        )
+        for start, length in zip(documents.bounds[:-1], documents.lengths, strict=True)
+    ]
+    return Sequences(documents.ids, np.concatenate([*starts, documents.bounds[-1:]]))

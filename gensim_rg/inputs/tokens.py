@@ -5,8 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.arrays import Integers, Sparse
-from .corpus import ChunkReader, Corpus, as_corpus
+from ..runtime.arrays import Integers
+from .corpus import Corpus, as_corpus
+from .origin import Opened, Origin
+from .reading import read_rows
+from .rows import Rows
+from .sequences import Sequences
 
 MAX_TOKENS = 200_000_000
 MAX_COUNT = 2**24  # of one word or one document: float32 counters are exact up to here
@@ -30,37 +34,21 @@ def as_tokens(texts: Any, id2word: Any = None, *, keep_order: bool) -> Tokens:
     """Read any corpus once. A document's tokens come in its own order, or else by word id."""
     if isinstance(texts, Tokens):
         return texts
-    if not keep_order:
-        corpus = as_corpus(texts, id2word)
+    if keep_order:
+        rows = texts if isinstance(texts, Rows) else read_rows(Opened(texts, False, Origin()), id2word)
+        ordered = Sequences.stack(rows.sequences())
+        if ordered.values is not None and len(ordered.values):
+            raise ValueError(_NEEDS_ORDER)
+        if not len(ordered.ids):
+            raise ValueError("The corpus is empty: it holds no words, or none that is in the vocabulary.")
+        corpus, words = Corpus(ordered.counts(rows.num_words), rows.vocabulary), ordered.ids
+        _check_counts(corpus)
+    else:
+        corpus = texts.whole() if isinstance(texts, Rows) else as_corpus(texts, id2word)
         _check_counts(corpus)
         words = np.repeat(corpus.counts.indices, corpus.counts.data.astype(np.int32))
-    elif isinstance(texts, Corpus):
-        raise ValueError(_NEEDS_ORDER)
-    else:
-        reader = _OrderedReader(texts, id2word)
-        corpus = reader.assemble(list(reader))
-        _check_counts(corpus)
-        words = np.concatenate(reader.words)
     documents = np.repeat(np.arange(corpus.num_documents, dtype=np.int32), corpus.lengths.astype(np.int64))
     return Tokens(documents, words.astype(np.int32, copy=False), corpus)
-
-
-class _OrderedReader(ChunkReader):
-    """Notes each chunk's word ids before they are sorted and summed."""
-
-    def __init__(self, documents: Any, id2word: Any) -> None:
-        self.words: list[Integers] = []
-        super().__init__(documents, id2word)
-
-    def _matrix_chunks(self, matrix: Any) -> Any:
-        raise ValueError(_NEEDS_ORDER)
-
-    def _to_chunk(self, entries: list[Any], bounds: list[int]) -> Sparse:
-        chunk = super()._to_chunk(entries, bounds)
-        if entries and not self.holds_tokens:
-            raise ValueError(_NEEDS_ORDER)
-        self.words.append(chunk.indices[chunk.data > 0])
-        return chunk
 
 
 def _check_counts(corpus: Corpus) -> None:

@@ -3,14 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from ..inputs.corpus import ChunkReader, Corpus
+from ..inputs.corpus import Corpus
+from ..inputs.documents import read_new
+from ..inputs.text.cleaning import Cleaning
 from ..inputs.vocabulary import to_dictionary, words_or_ids
 from ..runtime.arrays import Floats
+
+_ENTRIES_TO_TELL = 100
 
 
 class BundledModel(ABC):
@@ -18,6 +22,7 @@ class BundledModel(ABC):
 
     corpus: Corpus
     num_topics: int
+    cleaning: Cleaning | None = None
 
     @abstractmethod
     def get_topics(self) -> Floats:
@@ -64,24 +69,24 @@ class BundledModel(ABC):
 
     def _read(self, documents: Any) -> tuple[Corpus, bool]:
         """Unseen documents in this model's word ids, and whether just one was given."""
-        is_single = False
-        if isinstance(documents, str):
-            raise TypeError("A document must be a list of tokens or of (id, count) pairs, not a string.")
-        if isinstance(documents, Iterable) and getattr(documents, "ndim", 1) != 2:
+        is_single = isinstance(documents, str)
+        if is_single:
+            documents = [documents]
+        elif isinstance(documents, Iterable) and getattr(documents, "ndim", 1) != 2:
             rest = iter(documents)
-            first = next(rest, None)
-            is_pair = isinstance(first, tuple | list) and len(first) == 2 and np.isscalar(first[0])
-            is_single = first is None or isinstance(first, str) or (is_pair and not isinstance(first[0], str))
-            entries = () if first is None else chain([first], rest)
-            documents = [entries] if is_single else entries
-        reader = ChunkReader(documents, self._words)
-        corpus = reader.assemble(list(reader), allow_empty=True)
-        if reader.names_words and self.corpus.vocabulary is None and not corpus.counts.nnz:
-            raise ValueError(
-                "This model was trained on word ids alone, so it cannot read words. Pass bags of words in "
-                "those ids, or train it with id2word=."
-            )
-        return corpus, is_single
+            head = list(islice(rest, _ENTRIES_TO_TELL))
+            is_single = self._is_one_document(head)
+            documents = [chain(head, rest)] if is_single else chain(head, rest)
+        return read_new(documents, self._words, self.cleaning).whole(), is_single
+
+    def _is_one_document(self, entries: list[Any]) -> bool:
+        """Tokens or (id, count) pairs. Strings with spaces are texts, unless the model's words have them."""
+        if strings := [each for each in entries if isinstance(each, str)]:
+            are_texts = any(" " in each for each in strings) and not any(" " in word for word in self._words)
+            return len(strings) == len(entries) and not are_texts
+        first = entries[0] if entries else (0, 0)
+        is_pair = isinstance(first, tuple | list) and len(first) == 2 and np.isscalar(first[0])
+        return is_pair and not isinstance(first[0], str)
 
     def _top_words(self, topic: Floats, topn: int) -> list[tuple[str, float]]:
         return [(self._words[i], float(topic[i])) for i in np.argsort(-topic, kind="stable")[:topn]]

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..inputs.corpus import Corpus, as_corpus
-from ..inputs.tokens import Tokens, as_tokens
+from ..inputs.corpus import Corpus
+from ..inputs.documents import training_counts, training_tokens
+from ..inputs.tokens import Tokens
 from ..inputs.vocabulary import words_or_ids
 from ..runtime.limits import whole_number
 from ..runtime.parallel import checkpoint
@@ -22,15 +23,16 @@ class Family(NamedTuple):
 
 
 def _read_counts(corpus: Any, id2word: Any, options: dict[str, Any]) -> Corpus:
-    return as_corpus(corpus, id2word)
+    return training_counts(corpus, id2word, {})[0]
 
 
 def _read_tokens(corpus: Any, id2word: Any, options: dict[str, Any]) -> Tokens:
-    return as_tokens(corpus, id2word, keep_order=False)
+    return training_tokens(corpus, id2word, {}, keep_order=False)[0]
 
 
 def _read_for_glda(corpus: Any, id2word: Any, options: dict[str, Any]) -> Tokens:
-    return as_tokens(corpus, id2word, keep_order=whole_number("window", options.get("window", 1), 0) > 0)
+    window = whole_number("window", options.get("window", 1), 0)
+    return training_tokens(corpus, id2word, {}, keep_order=window > 0)[0]
 
 
 def _fit_plsa(corpus: Corpus, num_topics: int, seed: int, **options: Any) -> Any:

@@ -10,7 +10,7 @@ from scipy.special import gammaln
 
 from ..engine.em import Factors
 from ..inputs.corpus import Corpus
-from ..inputs.tokens import as_tokens
+from ..inputs.documents import training_tokens
 from ..runtime.arrays import Floats, Integers
 from ..runtime.limits import MAX_CELLS, check_model_size, whole_number
 from ..runtime.progress import progress
@@ -31,10 +31,11 @@ class GldaModel(BundledModel):
 
     Parameters
     ----------
-    texts : token lists. With `window=0`, also bags of words or a matrix, of whole counts.
+    texts : raw text, a path or token lists. With `window=0`, also bags of words or a matrix, of whole counts.
     alpha, eta : symmetric priors of a document's topics and of a topic's words.
     window : a radius, so 1 covers three tokens. Words that `id2word` lacks leave no gap.
     iterations : sweeps. The model is the chain's last state.
+    corpus_options : how a path is read and text is cleaned, as in `suggest`.
 
     Attributes
     ----------
@@ -59,13 +60,14 @@ class GldaModel(BundledModel):
         random_state: RandomState = 0,
         *,
         id2word: Any = None,
+        **corpus_options: Any,
     ) -> None:
         self.num_topics = whole_number("num_topics", num_topics, 1)
         self.alpha, self.eta = _prior("alpha", alpha), _prior("eta", eta)
         self.window = whole_number("window", window, 0)
         self.iterations = whole_number("iterations", iterations, 1)
-        self._tokens = tokens = as_tokens(texts, id2word, keep_order=self.window > 0)
-        self.corpus = tokens.corpus
+        tokens, self.cleaning = training_tokens(texts, id2word, corpus_options, keep_order=self.window > 0)
+        self._tokens, self.corpus = tokens, tokens.corpus
         check_model_size(self.num_topics, self.corpus.num_words)
         _check_document_counters(self.corpus.num_documents, self.num_topics)
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from ..engine.em import Factors
-from ..inputs.corpus import Corpus, as_corpus
+from ..inputs.corpus import Corpus
+from ..inputs.documents import training_counts
 from ..runtime.arrays import Floats
 from ..runtime.blas import limited_blas
 from ..runtime.limits import check_model_size, whole_number
@@ -23,9 +24,10 @@ class PlsaModel(BundledModel):
 
     Parameters
     ----------
-    corpus : token lists, gensim bags of words, or a documents x words matrix.
+    corpus : in any form that `suggest` takes.
     iterations : EM iterations. By default the fit stops once an iteration adds under 0.1% to all
         that the log-likelihood has gained over a single topic.
+    corpus_options : how a path is read and text is cleaned, as in `suggest`.
 
     Attributes
     ----------
@@ -50,10 +52,11 @@ class PlsaModel(BundledModel):
         id2word: Any = None,
         iterations: int | None = None,
         random_state: RandomState = 0,
+        **corpus_options: Any,
     ) -> None:
         self.num_topics = whole_number("num_topics", num_topics, 1)
         limit = _MAX_ITERATIONS if iterations is None else whole_number("iterations", iterations, 1)
-        self.corpus = as_corpus(corpus, id2word)
+        self.corpus, self.cleaning = training_counts(corpus, id2word, corpus_options)
         check_model_size(self.num_topics, self.corpus.num_words)
         factors = Factors.random(self.corpus, self.num_topics, stream(as_seed(random_state), "plsa"))
         self.iterations = fit(factors, limit, until_converged=iterations is None)

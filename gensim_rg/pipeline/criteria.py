@@ -50,7 +50,10 @@ def by_coupling(
     """Run each model's flow on the shared corpus, and pool their support."""
     corpus, rng = documents.sample, stream(seed, "coupling")
     starts = {name: word_counts_on(corpus, solution) for name, solution in solutions.items()}
-    if topic_signal(as_counts(corpus), rng) < SIGNIFICANT:
+    only_copies = (
+        documents.num_copies and corpus.num_documents < 4 and corpus.counts.nnz > corpus.num_documents
+    )
+    if only_copies or topic_signal(as_counts(corpus), rng) < SIGNIFICANT:
         name, certain = next(iter(solutions)), np.ones(1)
         tree = _summed_tree(solutions[name], curves[name], starts[name], corpus.vocabulary)
         estimates = {name: Estimate(1, (1, 1), curve, certain) for name, curve in curves.items()}

@@ -1,22 +1,23 @@
 """Making sense of the models and documents given to `suggest`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from ..inputs.corpus import Corpus
+from ..inputs.documents import CorpusOptions, sample_documents
+from ..inputs.rows import Rows
 from ..inputs.sampling import SampledCorpus
 from ..inputs.trained.adapter import package_of
+from ..inputs.trained.coverage import check_coverage
 from ..inputs.trained.mismatch import check_corpus, check_ids
 from ..inputs.trained.new_words import new_words
 from ..inputs.trained.solution import TopicSolution
 from ..inputs.usage import WordUsage
 from ..inputs.vocabulary import Vocabulary, read_vocabulary
 from ..runtime.limits import check_model_size
-from ..runtime.seeds import stream
 
 
 def name_models(models: Any) -> dict[str, Any]:
@@ -54,7 +55,6 @@ def shared_vocabulary(naming: TopicSolution | None, id2word: Any) -> Vocabulary 
     return read_vocabulary(id2word) if id2word is not None or naming is None else naming.vocabulary
 
 
-@contextmanager
 def read_documents(
     corpus: Any,
     solutions: dict[str, TopicSolution],
@@ -62,38 +62,40 @@ def read_documents(
     id2word: Any,
     seed: int,
     *,
+    options: CorpusOptions | None = None,
     admit_new_words: bool = True,
-) -> Iterator[SampledCorpus]:
+) -> SampledCorpus:
     """The corpus, or else one that a model keeps, in the shared vocabulary and checked against the models.
 
     Words that `id2word` lacks are dropped. Those that only the `naming` model lacks join the vocabulary,
-    unless they seem to have been filtered out.
+    unless they seem to have been filtered out. Raw text is matched to the words that there are.
     """
-    is_kept, rng = corpus is None, stream(seed, "sample")
-    if is_kept:
-        corpus = _kept_corpus(solutions)
+    is_kept, options = corpus is None, options or CorpusOptions()
+    opened = options.open(_kept_corpus(solutions) if is_kept else corpus)
     if id2word is None and naming is not None and naming.vocabulary is not None:
         words, recorded = naming.vocabulary + naming.later_words, naming.dictionary_usage
-        documents = SampledCorpus(corpus, words, rng, keep_unknown=admit_new_words and not is_kept)
+        documents = sample_documents(
+            opened, words, options, seed, keep_unknown=admit_new_words and not is_kept
+        )
+        _choose_words(documents, naming, len(words))
     else:
         words, recorded = (), WordUsage.of_dictionary(id2word)
-        documents = SampledCorpus(corpus, id2word, rng)
-    with documents:
-        if words and naming is not None:
-            _choose_words(documents, naming, len(words))
-        if solutions and id2word is None and not is_kept:
-            _require_shared_ids(documents, solutions, bool(words), isinstance(corpus, Corpus))
-        for name, solution in solutions.items():
-            check_corpus(documents, solution, name)
-            check_model_size(len(solution.live), documents.sample.num_words)
-        check_ids(documents, recorded)
-        yield documents
+        documents = sample_documents(opened, id2word, options, seed)
+    if solutions and id2word is None and not is_kept:
+        _require_shared_ids(documents.rows, solutions, bool(words), isinstance(opened.documents, Corpus))
+    for name, solution in solutions.items():
+        if opened.origin.texts is not None:
+            check_coverage(documents, solution, name)
+        check_corpus(documents, solution, name)
+        check_model_size(len(solution.live), documents.sample.num_words)
+    check_ids(documents, recorded)
+    return documents
 
 
 def _choose_words(documents: SampledCorpus, naming: TopicSolution, num_known: int) -> None:
     """Keep the model's words, those that its dictionary gained if any is used, and those that are new."""
     usage = documents.usage
-    joining = new_words(documents.sample, usage, naming, num_known)
+    joining = new_words(documents.unthinned, usage, naming, num_known)
     if not (len(joining) or usage.dfs[naming.num_words : num_known].any()):
         num_known = naming.num_words
     documents.keep_words(np.concatenate([np.arange(num_known), joining]))
@@ -104,17 +106,17 @@ def _choose_words(documents: SampledCorpus, naming: TopicSolution, num_known: in
 
 
 def _require_shared_ids(
-    documents: SampledCorpus, solutions: dict[str, TopicSolution], has_words: bool, is_prepared: bool
+    rows: Rows, solutions: dict[str, TopicSolution], has_words: bool, is_prepared: bool
 ) -> None:
-    if documents.holds_tokens and not has_words:
+    if rows.holds_tokens and not has_words:
         raise ValueError(
             "The model has no vocabulary, so tokens cannot be matched to its columns. Pass id2word=, or "
-            "the corpus in the model's word ids."
+            "the corpus in the model's word ids, such as a Matrix Market file."
         )
-    if not (documents.names_words or is_prepared) and all(each.private_ids for each in solutions.values()):
+    if not (rows.names_words or is_prepared) and all(each.private_ids for each in solutions.values()):
         raise ValueError(
-            "The corpus holds word ids, and this model numbers its words in its own way. Pass id2word=, or "
-            "token lists, or leave corpus out to use the model's own documents."
+            "The corpus holds word ids, and this model numbers its words in its own way. Pass id2word= "
+            "(--dictionary), or token lists, or leave corpus out to use the model's own documents."
         )
 
 

@@ -1,7 +1,6 @@
 """suggest: trained models in, an agreed number of topics out."""
 
 import platform
-from contextlib import ExitStack
 from functools import cache, partial
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any, Literal
@@ -9,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..inputs.corpus import Corpus
+from ..inputs.documents import CorpusOptions
 from ..inputs.sampling import SampledCorpus
 from ..inputs.trained.adapter import package_of
 from ..inputs.trained.mismatch import check_vocabulary
@@ -42,22 +42,27 @@ def suggest(
     start_topics: int | None = None,
     block_model: Any = None,
     random_state: RandomState = 0,
+    **corpus_options: Any,
 ) -> Suggestion:
     """Suggest a number of topics from models that were trained with too many.
 
     Parameters
     ----------
     models : one model, a list, or a mapping of names to models. Without any, two pLSA models are fitted.
-    corpus : token lists, gensim bags of words, or a documents x words matrix; read once. It may be left
-        out if a model keeps its documents, as tomotopy's and the bundled ones do.
+    corpus : raw strings, a Series, a DataFrame, a path, token lists, gensim bags of words, or a documents x
+        words matrix. It may be left out if a model keeps its documents, as tomotopy's and the bundled do.
     id2word : what the corpus's ids mean; by default the first gensim model's dictionary.
     criterion : "coupling" follows the corpus. "renyi" is the published entropy minimum, which needs no
         corpus and hardly follows its number of topics.
     merge : the merge rule of the entropy curves, as in `renormalize`.
     start_topics : the size of the models to fit when none is given; 100 by default.
     block_model : an HsbmModel whose levels are shown as independent evidence, without changing the answer.
+        True fits one.
     random_state : a seed, or a NumPy generator, which is not advanced. None draws a seed. The result
         records it.
+    corpus_options : the command's. For a path or table: `format`, `encoding`, `columns`, `sheet` and
+        `dictionary`. For the words: `tokenized`, `stop_words`, `drop_words`, `keep_words`, `min_df`,
+        `max_df`, `max_words`, `lemmas` and `phrases`.
 
     Examples
     --------
@@ -79,7 +84,7 @@ def suggest(
     """
     if criterion not in ("coupling", "renyi"):
         raise ValueError(f'criterion must be "coupling" or "renyi", not {criterion!r}.')
-    seed = as_seed(random_state)
+    seed, options = as_seed(random_state), CorpusOptions.from_keywords(corpus_options)
     named = name_models(models)
     if named and start_topics is not None:
         raise ValueError(
@@ -87,30 +92,29 @@ def suggest(
         )
     size = _START_TOPICS if start_topics is None else whole_number("start_topics", start_topics, 2)
     check_model_size(size, 1)
-    levels = _block_model_levels(block_model, named)
+    levels = () if block_model is True else _block_model_levels(block_model, named)
     solutions = {name: mergeable(model) for name, model in named.items()}
     naming = naming_solution(named, solutions)
     vocabulary = shared_vocabulary(naming, id2word)
 
-    with ExitStack() as stack:
-        documents = None
-        if criterion == "coupling" or corpus is not None or not solutions:
-            documents = stack.enter_context(
-                read_documents(
-                    corpus, solutions, naming, id2word, seed, admit_new_words=criterion == "coupling"
-                )
-            )
-            solutions = solutions or _fit_own(documents.sample, size, seed)
-        else:
-            for name, solution in solutions.items():
-                check_vocabulary(vocabulary, solution, name)
-        curves = {name: renormalize(solution, merge=merge) for name, solution in solutions.items()}
-        if documents is not None and criterion == "coupling":
-            verdict = criteria.by_coupling(solutions, curves, documents, seed)
-        else:
-            verdict = criteria.by_entropy(
-                solutions, curves, vocabulary, documents.sample if documents else None
-            )
+    documents = None
+    if criterion == "coupling" or corpus is not None or not solutions or block_model is True:
+        documents = read_documents(
+            corpus, solutions, naming, id2word, seed, options=options, admit_new_words=criterion == "coupling"
+        )
+        solutions = solutions or _fit_own(documents.sample, size, seed)
+        if block_model is True:
+            from ..models.hsbm.model import HsbmModel
+
+            levels = _block_model_levels(HsbmModel(documents.sample, random_state=seed), named)
+    else:
+        for name, solution in solutions.items():
+            check_vocabulary(vocabulary, solution, name)
+    curves = {name: renormalize(solution, merge=merge) for name, solution in solutions.items()}
+    if documents is not None and criterion == "coupling":
+        verdict = criteria.by_coupling(solutions, curves, documents, seed)
+    else:
+        verdict = criteria.by_entropy(solutions, curves, vocabulary, documents.sample if documents else None)
 
     tree = on_corpus_scale(verdict.tree, documents, solutions.get(verdict.tree_source))
     for message in verdict.warnings:
@@ -121,6 +125,7 @@ def suggest(
         block_model_levels=levels,
         record=_record(named, documents, seed),
         corpus=None if documents is None else documents.sample,
+        rows=None if documents is None else documents.rows,
     )
 
 
@@ -138,7 +143,7 @@ def _fit_plsa(corpus: Corpus, size: int, seed: int) -> TopicSolution:
 
 def _block_model_levels(block_model: Any, models: dict[str, Any]) -> tuple[tuple[int, int], ...]:
     """The sizes of the given block model, or of one among the models, without its one-group top."""
-    if block_model is None:
+    if block_model is None or block_model is False:
         block_model = next((model for model in models.values() if type(model).__name__ == "HsbmModel"), None)
     elif not hasattr(block_model, "levels"):
         raise TypeError(f"block_model must be a fitted HsbmModel, not {type(block_model).__name__}.")
@@ -158,11 +163,19 @@ def _record(models: dict[str, Any], documents: SampledCorpus | None, seed: int) 
     }
     if documents is not None:
         record |= {
-            "documents": documents.num_documents,
-            "documents_used": documents.sample.num_documents,
+            "rows": len(documents.rows),
+            "rows_without_words": documents.num_empty,
+            "copies": documents.num_copies,
+            "documents": documents.num_distinct,
+            "documents_used": documents.num_used,
+            "passages": documents.num_passages,
             "tokens": round(documents.num_tokens),
             "words": documents.sample.num_words,
         }
+        if columns := documents.rows.origin.columns:
+            record["columns"] = list(columns)
+        if documents.cleaning:
+            record["cleaning"] = documents.cleaning.to_dict()
     return record
 
 

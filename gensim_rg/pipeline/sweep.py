@@ -60,7 +60,7 @@ def sweep(
 
     Parameters
     ----------
-    corpus : token lists, gensim bags of words, or a documents x words matrix; read once.
+    corpus : in any form that `suggest` takes; read once.
     random_state : the seed of every fit, so a point does not depend on the rest of the grid.
     cache : a folder in which each finished fit leaves a small file, for any later process to reuse.
     options : passed to the model, such as `window=0` for "glda". "gensim" makes 10 `passes` and

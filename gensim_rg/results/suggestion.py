@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
+    from ..inputs.rows import Rows
+
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
@@ -50,7 +52,8 @@ class Suggestion:
     block_model_levels : (topics, document clusters) at each level of a block model, finest first.
     warnings : the warnings that were raised.
     record : versions, seed, settings and corpus size, as JSON values.
-    corpus : the documents, if any were given. They are never saved.
+    corpus : the sample of distinct documents or passages on which topics were chosen. It is never saved.
+    rows : every input row, in order. They are never saved.
     """
 
     num_topics: int
@@ -65,6 +68,7 @@ class Suggestion:
     warnings: tuple[str, ...]
     record: dict[str, Any]
     corpus: Corpus | None = None
+    rows: "Rows | None" = None
 
     @property
     def linkage(self) -> Floats:
@@ -163,6 +167,14 @@ class Suggestion:
             "warnings": list(self.warnings),
             "record": self.record,
         }
+
+    def _read(self, documents: Any, **file_options: Any) -> "Rows":
+        """New documents in any form that `suggest` takes, cleaned as recorded, in the topics' vocabulary."""
+        from ..inputs.documents import read_new
+        from ..inputs.text.cleaning import Cleaning
+
+        cleaning = Cleaning.from_dict(self.record["cleaning"]) if "cleaning" in self.record else None
+        return read_new(documents, self.tree.vocabulary, cleaning, **file_options)
 
     def _cut(self, num_topics: int | None) -> Cut:
         return self.tree.cut(self.num_topics if num_topics is None else num_topics)

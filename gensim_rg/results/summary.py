@@ -1,10 +1,12 @@
 """A suggestion in words: a short table and a plain sentence."""
 
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .suggestion import Suggestion
+
+_REMOVED_WORDS_SHOWN = 12
 
 
 def sentence(suggestion: "Suggestion") -> str:
@@ -27,10 +29,40 @@ def notes(suggestion: "Suggestion") -> list[str]:
     if levels := suggestion.block_model_levels:
         sizes = "; ".join(f"{topics} topics, {clusters} document clusters" for topics, clusters in levels)
         lines.append(f"Independent evidence from the block model's levels: {sizes}.")
-    used, total = suggestion.record.get("documents_used"), suggestion.record.get("documents")
+    return lines + corpus_notes(suggestion.record)
+
+
+def corpus_notes(record: dict[str, Any]) -> list[str]:
+    """What became of the rows and of the commonest words."""
+    lines = [_rows_sentence(record)] if "rows" in record else []
+    used, total = record.get("documents_used"), record.get("documents")
     if used != total:
         lines.append(f"The number was chosen on a seeded sample of {used:,} of the {total:,} documents.")
+    if passages := record.get("passages"):
+        lines.append(
+            f"The documents are few and long, so topics were found in {passages:,} passages of them."
+        )
+    cleaning = record.get("cleaning", {})
+    if removed := cleaning.get("removed"):
+        languages = f" (function words: {', '.join(cleaning['languages'])})" if cleaning["languages"] else ""
+        lines.append(f"The commonest words removed{languages}: {' '.join(removed[:_REMOVED_WORDS_SHOWN])}.")
+    if cleaning.get("is_raw") and "given" in cleaning["stop_words"] and "auto" not in cleaning["stop_words"]:
+        lines.append(
+            "Your stop words replaced the default list; drop_words= (--drop-words) adds to it instead."
+        )
     return lines
+
+
+def _rows_sentence(record: dict[str, Any]) -> str:
+    text = f"Read {record['rows']:,} row{'s' * (record['rows'] != 1)}"
+    if columns := record.get("columns"):
+        text += f" from column {' and '.join(map(repr, columns))}"
+    parts = []
+    if empty := record["rows_without_words"]:
+        parts.append(f"{empty:,} without usable words")
+    if copies := record["copies"]:
+        parts.append(f"{copies:,} {'copy' if copies == 1 else 'copies'} of others, which count once")
+    return f"{text}: {', and '.join(parts)}." if parts else f"{text}."
 
 
 def table(suggestion: "Suggestion") -> list[tuple[str, ...]]:

@@ -25,7 +25,7 @@ def test_json_is_the_librarys_answer(run, texts, text_file):
     answer = json.loads(printed.out)
     assert answer == rg.suggest(corpus=texts, start_topics=16, random_state=3).to_dict()
     assert answer["num_topics"] == 4
-    assert "Read 300 documents" in printed.err
+    assert "Read 300 rows" in printed.err
 
 
 def test_every_output_file(run, texts, text_file, tmp_path):

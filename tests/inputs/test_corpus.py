@@ -5,7 +5,6 @@ from gensim.corpora import Dictionary, MmCorpus
 from scipy import sparse
 
 from gensim_rg.inputs import corpus as corpus_module
-from gensim_rg.inputs import sampling
 from gensim_rg.inputs.corpus import as_corpus
 
 TEXTS = [["b", "a", "b"], [], ["c", "a"]]
@@ -55,7 +54,7 @@ def test_a_matrix_is_not_tidied_in_place():
         ([], None, "empty"),
         ([[], []], None, "empty"),
         (TEXTS, ["x"], "none of its words"),
-        (["raw text"], None, "Split raw text"),
+        (["raw text"], None, "in the same form"),
         ("file.txt", None, "not str"),
         ([[1, 2, 3]], None, "entries such as 1"),
         ([["a", 3]], None, "not strings"),
@@ -70,15 +69,3 @@ def test_a_matrix_is_not_tidied_in_place():
 def test_bad_input_names_its_cause(documents, id2word, message):
     with pytest.raises((ValueError, TypeError), match=message):
         as_corpus(documents, id2word)
-
-
-def test_a_long_stream_is_sampled_evenly_and_kept_whole(monkeypatch):
-    for name, value in (("SAMPLE_DOCUMENTS", 200), ("_SPOOL_IN_MEMORY", 100), ("_ENTRIES_PER_PASS", 300)):
-        monkeypatch.setattr(sampling, name, value)
-    stream = ([(number, 2)] for number in range(1000))
-    with sampling.SampledCorpus(stream, None, np.random.default_rng(0)) as documents:
-        tickets = np.random.default_rng(0).random(1000)
-        assert documents.sample.counts.indices.tolist() == sorted(np.argsort(tickets)[:200])
-        assert (documents.num_documents, documents.num_tokens) == (1000, 2000)
-        whole = sparse.vstack([chunk.counts for chunk in documents.chunks()])
-    np.testing.assert_array_equal(whole.toarray(), 2 * np.eye(1000))

@@ -112,7 +112,7 @@ def test_a_window_refuses_bags_of_words(bags):
         ([[(0, 2e7)]], {"window": 0}, ValueError, "One word or document"),
         ([["a"]] * 200_001, {"num_topics": 2000}, ValueError, "GB of counters"),
         ([[], []], {}, ValueError, "empty"),
-        (["raw text"], {}, TypeError, "Split raw text"),
+        ([["some"], "raw text"], {}, TypeError, "in the same form"),
         (TEXTS, {"window": -1}, ValueError, "window"),
         (TEXTS, {"alpha": 0}, ValueError, "alpha must be positive"),
         (TEXTS, {"eta": float("nan")}, ValueError, "eta must be positive"),

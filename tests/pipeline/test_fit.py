@@ -19,8 +19,7 @@ from gensim_rg.pipeline.request import read_documents
 def read(model, corpus, id2word=None):
     """The corpus as `suggest` would take it, without the work that follows."""
     solution = rg.adapt(model)
-    with read_documents(corpus, {"model": solution}, solution, id2word, 0) as documents:
-        return documents.sample
+    return read_documents(corpus, {"model": solution}, solution, id2word, 0).sample
 
 
 def index(texts, no_below=1, no_above=1.0):
@@ -124,7 +123,7 @@ def test_a_transposed_matrix_is_refused(lda, bags, dictionary, num_documents):
             rg.suggest(corpus=matrix, id2word=dictionary)
         with pytest.raises(ValueError, match="transpose"):
             rg.suggest(lda, matrix)
-        assert read(lda, matrix.T, dictionary).num_documents == len(part)
+        assert read(lda, matrix.T, dictionary).num_documents == min(len(part), len(bags))
 
 
 @pytest.mark.parametrize("source", ["gensim", "plsa"])

@@ -81,7 +81,7 @@ def test_bad_requests_name_their_cure(lda, bags, texts, dictionary):
         ((train("tomotopy", texts, 10, 0), bags), {}, "id2word="),
         ((lda, bags), {"criterion": "best"}, "criterion"),
         ((lda, bags), {"start_topics": 20}, "not both"),
-        ((lda, bags), {"block_model": True}, "HsbmModel"),
+        ((lda, bags), {"block_model": lda}, "HsbmModel"),
         ((), {"corpus": texts, "start_topics": 50_000}, "GB of memory"),
         ((), {"corpus": [["a"], ["a"]]}, "one distinct word"),
     ):

@@ -35,7 +35,7 @@ def test_everything_but_the_documents_comes_back(any_suggestion, tmp_path):
     any_suggestion.save(tmp_path / "run.v2")
     assert list(tmp_path.iterdir()) == [tmp_path / "run.v2"]
     record = json.loads(json.dumps(any_suggestion.record))
-    expected = dataclasses.replace(any_suggestion, corpus=None, record=record)
+    expected = dataclasses.replace(any_suggestion, corpus=None, rows=None, record=record)
     assert plain(rg.load(str(tmp_path / "run.v2"))) == plain(expected)
 
 

@@ -1,4 +1,4 @@
-"""How a file is to be read and its words filtered."""
+"""How a file is to be read."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,20 +18,3 @@ class FileOptions:
     columns: tuple[str, ...] = ()
     sheet: str | None = None
     dictionary: Path | None = None
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """One field for each option; `gensim-rg suggest --help` explains them."""
-
-    source: str | None = None
-    file_format: str | None = None
-    encoding: str = "utf-8"
-    columns: tuple[str, ...] = ()
-    sheet: str | None = None
-    dictionary: Path | None = None
-    tokenized: bool = False
-    stop_words: tuple[str, ...] = ()
-    min_df: int | None = None
-    max_df: float | None = None
-    max_words: int | None = None

@@ -4,8 +4,7 @@ The corpus decides which languages' lists apply and to which documents, so Engli
 reviews. Where only a broad published list exists, its words must also be spread evenly over the subjects.
 """
 
-from functools import cache
-from itertools import compress
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
@@ -13,17 +12,18 @@ from scipy import sparse
 from ...runtime.arrays import Floats, Integers, Mask, Sparse
 from ..corpus import Corpus
 from .closed_classes import CLOSED_CLASSES
+from .word_lists import built_in_lists
 from .words import fold
 
 _LEAST_LISTED_SHARE = 0.1  # of a document's tokens, for it to be in a list's language
 _LEAST_DOCUMENT_SHARE = 0.005  # of the documents, for a language to be present
 _MAIN_DOCUMENT_SHARE = 0.2
-_LEAST_DISTINCT_WORDS = 4
+_LEAST_DISTINCT_WORDS = 3  # and one more after the first language
 _TOPICAL_LIFT = 2.0
 _LEAST_EVIDENCE = 5  # documents
 _LONG_DOCUMENT = 100  # tokens
 _LEADERS, _HEAD, _BODY = 20, 80, 500  # ranks by frequency
-_TOKENS_OF_EVIDENCE = 1_000_000
+_ENTRIES_OF_EVIDENCE = 300_000
 # Raw text loses its single letters, but token lists may hold them.
 _LETTER_WORDS = {
     "en": "aistdm",
@@ -36,61 +36,70 @@ _LETTER_WORDS = {
 }
 
 
+@dataclass(frozen=True)
+class Grammar:
+    """The languages found, commonest first, and their function words.
+
+    `homographs` are not among `words`: they are grammar in one language and subject matter in another.
+    """
+
+    languages: list[str] = field(default_factory=list)
+    words: set[str] = field(default_factory=set)
+    homographs: dict[str, list[str]] = field(default_factory=dict)
+
+
 def function_words(corpus: Corpus) -> Mask:
     """Mark the words that should not make topics: listed function words, and those that behave like them."""
-    if corpus.vocabulary is None:
+    if corpus.vocabulary is None or not corpus.counts.nnz:
         return np.zeros(corpus.num_words, bool)
-    corpus = _thinned(corpus)
-    by_language = listed_function_words(corpus)
-    marked = np.array([not any(map(str.isalnum, word)) for word in corpus.vocabulary or ()], bool)
-    for listed in by_language.values():
-        marked |= listed
-    if not by_language.keys() & CLOSED_CLASSES.keys():
+    vocabulary, corpus = corpus.vocabulary, _thinned(corpus)
+    marked = np.array([not any(map(str.isalnum, word)) for word in vocabulary], bool)
+    found = _by_language(corpus)
+    for listed, inside, foreign in found.values():
+        marked |= listed & (inside >= foreign)
+    if not found.keys() & CLOSED_CLASSES.keys():
         marked |= _evenly_spread(corpus, marked)
     return marked
 
 
-def listed_function_words(corpus: Corpus) -> dict[str, Mask]:
-    """The function words of each language that is found in the corpus, commonest language first."""
-    corpus = _thinned(corpus)
-    present = corpus.counts.sign()
+def find_grammar(corpus: Corpus) -> Grammar:
+    """The function words that lists vouch for, which alone are safe to remove."""
+    words = np.array(corpus.vocabulary or (), object)
+    found = _by_language(_thinned(corpus))
+    everywhere, homographs = set[str](), {}
+    for language, (listed, inside, foreign) in found.items():
+        is_homograph = listed & ((foreign >= np.maximum(3, inside / 20)) | (foreign > inside))
+        everywhere.update(words[listed & ~is_homograph])
+        homographs[language] = words[is_homograph].tolist()
+    return Grammar(list(found), everywhere, homographs if any(homographs.values()) else {})
+
+
+def _by_language(corpus: Corpus) -> dict[str, tuple[Mask, Floats, Floats]]:
+    """Each language's function words, and how many documents use each word in it and as content elsewhere."""
+    present, size = corpus.counts.sign(), np.count_nonzero(corpus.lengths)
     lists = _listed(corpus)
     documents = _documents_by_language(corpus, present, lists)
-    in_any = np.any(list(documents.values()), axis=0)
-    found: dict[str, Mask] = {}
+    uses = {language: own @ present for language, own in documents.items()}
+    found: dict[str, tuple[Mask, Floats, Floats]] = {}
     for language, own in documents.items():
-        listed = lists[language].copy()
-        inside, everywhere = own @ present, present.sum(axis=0)
-        foreign = (in_any & ~own) @ present
-        if found or own.sum() < _MAIN_DOCUMENT_SHARE * np.count_nonzero(corpus.lengths):
-            listed &= (inside > foreign) & (
-                inside / own.sum() >= everywhere / np.count_nonzero(corpus.lengths)
-            )
-        else:
-            listed &= inside >= foreign
+        listed, inside = lists[language].copy(), uses[language]
+        foreign = np.zeros(corpus.num_words)
+        for other in documents.keys() - {language}:
+            foreign += ((documents[other] & ~own) @ present) * ~lists[other]
+        if own.sum() < _MAIN_DOCUMENT_SHARE * size:  # a minority's list must not reach the other documents
+            outside = ~np.any(list(documents.values()), axis=0) @ present
+            listed &= (inside > 0) & (inside / own.sum() >= outside / size)
         if language not in CLOSED_CLASSES:
             ids = np.flatnonzero(listed)
             lift = _lift(corpus.counts[np.flatnonzero(own)], ids, listed)
             is_short = np.array([len((corpus.vocabulary or ())[i]) <= 3 for i in ids], bool)
             listed[ids] = np.where(inside[ids] >= _LEAST_EVIDENCE, lift < _TOPICAL_LIFT, is_short)
-        found[language] = listed
+        found[language] = listed, inside, foreign
     return found
 
 
-@cache
-def word_lists() -> dict[str, frozenset[str]]:
-    """By language code: our closed classes, or else the broad list of the stopwordsiso package."""
-    import stopwordsiso
-
-    broad = sorted(stopwordsiso.langs() - CLOSED_CLASSES.keys())
-    return {code: frozenset(words.split()) for code, words in CLOSED_CLASSES.items()} | {
-        code: frozenset(word for word in map(fold, stopwordsiso.stopwords(code)) if not word.isdigit())
-        for code in broad
-    }
-
-
 def _thinned(corpus: Corpus) -> Corpus:
-    step = min(corpus.counts.nnz // _TOKENS_OF_EVIDENCE, corpus.num_documents // 1000)
+    step = min(corpus.counts.nnz // _ENTRIES_OF_EVIDENCE, corpus.num_documents // 1000)
     return Corpus(corpus.counts[::step], corpus.vocabulary) if step > 1 else corpus
 
 
@@ -101,7 +110,7 @@ def _listed(corpus: Corpus) -> dict[str, Mask]:
         bare = fold(word).strip('.,;:!?"()')
         ids.setdefault(bare.partition("'")[0] or bare, []).append(i)
     masks = {}
-    for code, words in word_lists().items():
+    for code, words in built_in_lists().items():
         masks[code] = np.zeros(corpus.num_words, bool)
         masks[code][[i for word in (*words, *_LETTER_WORDS.get(code, "")) for i in ids.get(word, ())]] = True
     return masks
@@ -110,7 +119,7 @@ def _listed(corpus: Corpus) -> dict[str, Mask]:
 def _documents_by_language(corpus: Corpus, present: Sparse, lists: dict[str, Mask]) -> dict[str, Mask]:
     """Take languages one by one, each on the evidence of words that no earlier one explains."""
     codes = list(lists)
-    table = sparse.csr_array(np.array(list(lists.values()), np.float32).T)  # words x languages
+    table = sparse.csr_array(np.array(list(lists.values())).T).astype(np.float32)  # words x languages
     unexplained = np.ones((corpus.num_words, 1), np.float32)
     least_documents = _LEAST_DOCUMENT_SHARE * max(1, int(np.count_nonzero(corpus.lengths)))
     least_tokens = _LEAST_LISTED_SHARE * corpus.lengths[:, None]
@@ -125,23 +134,23 @@ def _documents_by_language(corpus: Corpus, present: Sparse, lists: dict[str, Mas
             # Two listed words meet by chance, so a small minority must show more.
             if own.sum() < 10 * least_documents and (distinct[own, best] >= 4).sum() < least_documents:
                 continue
-            if np.count_nonzero((own @ present) * listed * unexplained[:, 0]) >= _LEAST_DISTINCT_WORDS:
+            if np.count_nonzero((own @ present) * listed * unexplained[:, 0]) >= _LEAST_DISTINCT_WORDS + bool(
+                found
+            ):
                 break
         else:
-            return _without_borrowed(found, present, lists)
+            return _without_borrowed(found, corpus.counts, lists)
         found[codes[best]] = own
         unexplained[listed] = 0
 
 
-def _without_borrowed(found: dict[str, Mask], present: Sparse, lists: dict[str, Mask]) -> dict[str, Mask]:
-    """German "was" and "in" do not make a document English as well."""
-    for code in found:
-        others = [lists[other] for other in found if other != code]
-        if others:
-            alone = lists[code] & ~np.any(others, axis=0)
-            shared = np.any([found[other] for other in found if other != code], axis=0)
-            found[code] = found[code] & (~shared | (present @ alone.astype(np.float32) >= 2))
-    return dict(compress(found.items(), map(np.any, found.values())))
+def _without_borrowed(found: dict[str, Mask], counts: Sparse, lists: dict[str, Mask]) -> dict[str, Mask]:
+    """A few words that a list happens to hold do not give a document a second language."""
+    in_lists = np.sum([lists[code] for code in found], axis=0)
+    votes = {code: counts @ (lists[code] & (in_lists == 1)).astype(np.float32) for code in found}
+    most = np.max([own * votes[code] for code, own in found.items()], axis=0, initial=0)
+    found = {code: own & (2 * votes[code] >= most) for code, own in found.items()}
+    return {code: own for code, own in found.items() if own.any()}
 
 
 def _evenly_spread(corpus: Corpus, ignored: Mask) -> Mask:

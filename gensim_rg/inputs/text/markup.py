@@ -20,7 +20,7 @@ def visible_text(text: str) -> str:
     if "<" in text and _TAG.search(text):
         from selectolax.lexbor import LexborHTMLParser
 
-        page = LexborHTMLParser(_NOT_A_TAG.sub(" ", text))
+        page = LexborHTMLParser(_NOT_A_TAG.sub(" ", text).replace("&", "&amp;"))
         page.strip_tags(["script", "style"])
         text = page.text(separator=" ")
     if "@" in text or text[:2] in ("RT", "rt", "Rt"):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 
 import regex
 
-from ..corpus import Corpus, as_corpus, compact
 from .markup import visible_text
 
 # Marks belong to their word, as Hindi's vowel signs do. So do these joiners, when letters surround them.
@@ -44,6 +43,7 @@ _MAY_NOT_BE_PROSE = regex.compile(r"[/@\[\\;]|www\.|WWW\.")
 _NEGATED = regex.compile(r"\b(?:won|haven|shan)['’]t\b", regex.IGNORECASE)  # whose halves are other words
 _SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
 _ACCENTS = regex.compile(r"\p{Mn}")
+_AROUND_WORDS = ".,;:!?()[]\"'“”‘«»"
 _LONGEST_WORD = 64  # characters; longer runs are keys or encoded data
 
 
@@ -69,6 +69,17 @@ def plain_words(token: str) -> list[str]:
         for word in words
         if (1 < len(word) <= _LONGEST_WORD or _SYLLABLE.fullmatch(word)) and _LETTER.search(word)
     ]
+
+
+def words_keeping(wanted: Iterable[str]) -> Callable[[str], list[str]]:
+    """`plain_words`, but with the wanted words that it would split or drop, such as "e-mail" and "r"."""
+    unusual = {word for word in wanted if plain_words(word) != [word]}
+
+    def words_in(token: str) -> list[str]:
+        found = unusual.intersection((fold(token), fold(token).strip(_AROUND_WORDS)))
+        return [max(found, key=len)] if found else plain_words(token)
+
+    return words_in if unusual else plain_words
 
 
 def fold(word: str) -> str:
@@ -97,12 +108,6 @@ class ModelWords:
     def _find(self, text: str) -> str | None:
         known = self._known
         return known.get(text) or known.get(fold(text)) or known.get(_without_accents(fold(text)))
-
-
-def split_tokens(tokens: Corpus, words_in: Callable[[str], list[str]]) -> Corpus:
-    """Counts of words from counts of tokens, each of which holds any number of words."""
-    parts = as_corpus(map(words_in, tokens.vocabulary or ()), allow_empty=True)
-    return Corpus(compact((tokens.counts @ parts.counts).sorted_indices()), parts.vocabulary)
 
 
 def _split(token: str) -> list[str]:

@@ -22,15 +22,15 @@ _SHIFTED = "its word ids are shifted, as when a dictionary is rebuilt from sligh
 
 def check_corpus(documents: SampledCorpus, solution: TopicSolution, name: str) -> None:
     """Refuse a corpus that cannot be the model's, a part of it, or more of the same text."""
-    corpus = documents.sample
+    corpus = documents.unthinned
     by_position = solution.vocabulary is None or corpus.vocabulary is None
     in_model = word_totals_in(corpus.vocabulary, corpus.num_words, solution)
     if by_position and corpus.frequencies[solution.num_words :].any():
         cause: str | None = f"it uses {corpus.num_words} word ids and the model has {solution.num_words}"
     else:
-        by_word = documents.assigns_ids and not by_position
+        by_word = documents.rows.assigns_ids and not by_position
         cause = _mismatch(corpus, in_model, solution.weights.sum(), by_word)
-    if not cause and not documents.assigns_ids and is_shifted(documents.usage.cfs, in_model):
+    if not cause and not documents.rows.assigns_ids and is_shifted(documents.usage.cfs, in_model):
         cause = _SHIFTED
     if cause:
         raise ValueError(
@@ -42,7 +42,7 @@ def check_corpus(documents: SampledCorpus, solution: TopicSolution, name: str) -
 
 def check_ids(documents: SampledCorpus, dictionary: WordUsage | None) -> None:
     """Refuse bags of words whose ids are not those of the dictionary that is to name them."""
-    if dictionary is None or documents.assigns_ids:
+    if dictionary is None or documents.rows.assigns_ids:
         return
     if contradicts_dictionary(documents.usage, dictionary, has_counts=documents.sample.holds_counts):
         raise ValueError(

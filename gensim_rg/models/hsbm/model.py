@@ -5,7 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...inputs.corpus import Corpus, as_corpus
+from ...inputs.corpus import Corpus
+from ...inputs.documents import training_counts
 from ...inputs.tokens import MAX_TOKENS
 from ...runtime.arrays import Floats, Integers
 from ...runtime.blas import limited_blas
@@ -32,10 +33,11 @@ class HsbmModel(BundledModel):
 
     Parameters
     ----------
-    corpus : token lists, gensim bags of words, or a documents x words matrix, with whole counts.
+    corpus : in any form that `suggest` takes, with whole counts.
     overlap : let a word belong to several topics. There is then one level, with each document alone.
     tolerance : the search ends when a round adds under this share to all the nats saved so far.
         0 searches until it finds nothing shorter.
+    corpus_options : how a path is read and text is cleaned, as in `suggest`.
 
     Attributes
     ----------
@@ -69,10 +71,12 @@ class HsbmModel(BundledModel):
         *,
         overlap: bool = False,
         tolerance: float = 0.03,
+        **corpus_options: Any,
     ) -> None:
         if not (isinstance(tolerance, int | float) and 0 <= tolerance <= 1):
             raise ValueError(f"tolerance must be a share from 0 to 1, not {tolerance!r}.")
-        rng, text = stream(as_seed(random_state), "block model"), TextNetwork(as_corpus(corpus, id2word))
+        counts, self.cleaning = training_counts(corpus, id2word, corpus_options)
+        rng, text = stream(as_seed(random_state), "block model"), TextNetwork(counts)
         max_topics = max(1, min(MAX_TOPICS, MAX_CELLS // text.corpus.num_words))
         with progress("Fitting the block model") as bar:
 
@@ -102,7 +106,9 @@ class HsbmModel(BundledModel):
         first. Groups are renumbered from 0 in the same order, and a level of one group a side is added
         if it is missing.
         """
-        model, text = cls.__new__(cls), TextNetwork(as_corpus(corpus, id2word))
+        model = cls.__new__(cls)
+        counts, model.cleaning = training_counts(corpus, id2word, {})
+        text = TextNetwork(counts)
         model._adopt(text, text.read_partition(levels))
         return model
 
@@ -126,6 +132,8 @@ class HsbmModel(BundledModel):
     def _set_levels(self, levels: list[HsbmLevel], length: float) -> None:
         self.levels, self.description_length = tuple(levels), float(length)
         self.level = min(levels, key=lambda level: _distance_from_oversized(level.num_topics))
+        for level in levels:
+            level.cleaning = self.cleaning
         self.corpus, self.num_topics = self.level.corpus, self.level.num_topics
 
     def get_topics(self) -> Floats:

@@ -1,14 +1,13 @@
 import unicodedata
-from collections import Counter
+from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gensim_rg.inputs.corpus import as_corpus
-from gensim_rg.inputs.files.options import ReadOptions
-from gensim_rg.inputs.files.source_corpus import read_corpus
-from gensim_rg.inputs.text.words import ModelWords, plain_words, split_tokens
+from gensim_rg.inputs.text import word_reader
+from gensim_rg.inputs.text.words import ModelWords, plain_words, tokenize
 
 
 def words_of(text, words_in=plain_words):
@@ -36,11 +35,48 @@ def test_words_in_many_scripts(text, expected, form):
     assert words_of(unicodedata.normalize(form, text)) == unicodedata.normalize("NFC", expected).split()
 
 
-@given(st.lists(st.text("abÉe\u0301कि1 ,-", max_size=30), min_size=1))
-def test_counting_before_splitting_equals_splitting_every_token(lines):
-    corpus = split_tokens(as_corpus([["first"], *map(str.split, lines)]), plain_words)
-    counted = [{corpus.vocabulary[word]: count for word, count in bag} for bag in corpus.bags()]
-    assert counted[1:] == [Counter(words_of(line)) for line in lines]
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            '<div class="entry"><p style="color: red">Fresh</p><p>bread&nbsp;rolls</p></div>',
+            "fresh bread rolls",
+        ),
+        ("<style>p {font: Arial}</style>keel<br>mast<script>var x = y</script><!-- note -->", "keel mast"),
+        ("&lt;p&gt;caf&eacute; &amp;amp; tea&lt;/p&gt; law&regulation", "café tea law regulation"),
+        ("if low<high then stop, as List<String> does", "if low high then stop as list string does"),
+        ("<b>bold</b> while low<high holds", "bold while low high holds"),
+        ("RT @bob_1: #Sailing with @josé (u/ann), mail ann@example.org", "sailing with mail"),
+        ("see pic.twitter.com/Ab3x [the map](http://a.org/b) now", "see the map now"),
+        ("天气https://a.org/b，很好 @小明：足球", "天气 很好 足球"),
+        (r"[quote=ann]tide[/quote] \textbf{moon} \cite{smith2020}", "tide moon"),
+        ("C++ and C# won't do; she won", "c++ and c# not do she won"),
+        ("<p>lone \ud800 half</p> " + "x" * 100, "lone half"),
+    ],
+)
+def test_markup_links_and_handles_are_not_words(text, expected):
+    assert tokenize(text) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "some_words"),
+    [
+        ("今日は東京で雨が降りました。ニュースを見ます。", "東京 雨 ニュース"),
+        ("中国政府今天发布了新的经济政策", "中国 政府 经济 政策"),
+        ("ฉันชอบกินข้าวกับปลา", "ชอบ ข้าว ปลา"),
+    ],
+)
+def test_unspaced_scripts_are_segmented(text, some_words):
+    assert set(some_words.split()) <= set(tokenize(text))
+
+
+@given(st.lists(st.text("abÉe\u0301कि1 ,-", max_size=30)))
+def test_reading_with_a_cache_equals_splitting_every_token(lines):
+    with patch.multiple(word_reader, _TOKENS_PER_CHUNK=4, _REMEMBERED_CHARACTERS=20):
+        reader = word_reader.WordReader(plain_words)
+        parts = list(reader.read(map(str.split, lines)))
+    rows = [part.ids[start:stop] for part in parts for start, stop in pairwise(part.bounds)]
+    assert [[reader.words[i] for i in row] for row in rows] == list(map(words_of, lines))
 
 
 def test_tokens_are_matched_to_a_models_own_spelling():
@@ -49,50 +85,3 @@ def test_tokens_are_matched_to_a_models_own_spelling():
     )
     text = 'Apple, apple Nasa "New_York" e-mail. Café U.S. don\'t a 42 unknown ...'
     assert " ".join(words_of(text, model_words)) == "Apple apple NASA new_york e-mail cafe u.s. don a 42"
-
-
-@pytest.fixture
-def vocabulary(tmp_path):
-    def read(lines, **options):
-        (tmp_path / "text.txt").write_text("\n".join(lines), encoding="utf-8")
-        return set(read_corpus(ReadOptions(str(tmp_path / "text.txt"), **options), {}, []).vocabulary)
-
-    return read
-
-
-LINES = [
-    "The bread didn't rise, chef.",
-    "The bread and the oven, chef!",
-    "Our boat, chef",
-    "Our boat sank, chef",
-]
-
-
-def test_default_filters_and_their_options(vocabulary):
-    assert vocabulary(LINES) == {"bread", "boat"}
-    assert vocabulary(LINES, stop_words=("none",)) == {"the", "our", "bread", "boat"}
-    assert vocabulary(LINES, min_df=1) == {"bread", "boat", "rise", "oven", "sank"}
-    assert vocabulary(LINES, max_df=1) == {"bread", "boat", "chef"}
-    assert vocabulary(LINES, max_df=1, max_words=1) == {"chef"}
-
-
-def test_stop_words_from_a_file_and_a_language(vocabulary, tmp_path):
-    (tmp_path / "stop").write_text("BREAD, Didn’t # boat\r\n", encoding="utf-8-sig")
-    kept = vocabulary(LINES, stop_words=(str(tmp_path / "stop"),), min_df=1)
-    assert kept == {"the", "rise", "and", "oven", "our", "boat", "sank"}
-    assert vocabulary(LINES, stop_words=(str(tmp_path / "stop"), "en")) == {"boat"}
-
-
-def test_the_stop_words_language_is_found(vocabulary):
-    assert vocabulary(["Это был хлеб", "Это был парус", "Но где хлеб", "Но где парус"]) == {"хлеб", "парус"}
-
-
-def test_tokenized_text_is_taken_as_given(vocabulary):
-    assert vocabulary(LINES, tokenized=True) == set(" ".join(LINES).split())
-    assert vocabulary(LINES, tokenized=True, min_df=2) == {"The", "bread", "Our", "chef"}
-
-
-def test_unsegmented_scripts_are_segmented():
-    assert {"東京", "雨", "大阪", "試合"} <= set(
-        words_of("今日は東京で雨が降りました。明日は大阪で試合があります。")
-    )

@@ -1,0 +1,96 @@
+"""Finding exact and near copies in about linear time."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from ..runtime.arrays import Integers, Mask, Sparse
+from .sequences import Sequences
+
+Hashes = NDArray[np.uint64]
+
+_LEAST_OVERLAP = 0.8
+_LEAST_SHARED_WORDS = 5  # shorter documents share most of their words without being copies
+_BANDS, _HASHES_PER_BAND = 8, 3  # a pair with the least overlap shares a band with probability 0.997
+_ENTRIES_PER_COMPARISON = 2_000_000
+
+
+def scrambled(numbers: Integers, seed: int = 0) -> Hashes:
+    """A seeded one-to-one hash: the SplitMix64 finalizer."""
+    mixed = numbers.astype(np.uint64) + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.asarray(mixed ^ (mixed >> np.uint64(31)))
+
+
+def word_hashes(words: Sequence[str]) -> Hashes:
+    """The same in every process, unlike `hash`."""
+    digests = (blake2b(word.encode(errors="surrogatepass"), digest_size=8).digest() for word in words)
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def content_hashes(documents: Sequences, of_words: Hashes) -> Hashes:
+    """Equal for rows with the same counts, whether they come as tokens or as bags; 0 for empty rows."""
+    amounts = np.uint64(2**24) if documents.values is None else np.ceil(documents.values * 2.0**24)
+    # An odd multiplier keeps all 64 bits, and whole counts must hash as that many tokens do.
+    whole, fraction = np.divmod(np.asarray(amounts).astype(np.uint64), np.uint64(2**24))
+    terms = of_words[documents.ids] * (whole + fraction * np.uint64(0x9E3779B97F4A7C15))
+    return np.diff(np.append(np.uint64(0), np.cumsum(terms, dtype=np.uint64))[documents.bounds])
+
+
+def near_copies(counts: Sparse) -> Mask:
+    """Mark all but the first row of each group of near copies.
+
+    Two rows are near copies if they share 80% of their (word, count) pairs, and at least five. Counts matter
+    because long documents on one subject share most of their words. MinHash proposes the pairs.
+    """
+    sizes = np.diff(counts.indptr)
+    long_enough = np.flatnonzero(sizes >= _LEAST_SHARED_WORDS)
+    is_copy = np.zeros(len(sizes), bool)
+    if len(long_enough) < 2:
+        return is_copy
+    counts = counts[long_enough]
+    pairs = _proposed_pairs(_signatures(counts))
+    steps = 1 + sizes[long_enough][pairs].sum() // _ENTRIES_PER_COMPARISON
+    pairs = np.concatenate([part[_are_near(counts, part)] for part in np.array_split(pairs, steps)])
+    links = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), (len(long_enough),) * 2)
+    _, firsts = np.unique(connected_components(links, directed=False)[1], return_index=True)
+    is_copy[np.delete(long_enough, firsts)] = True
+    return is_copy
+
+
+def _signatures(counts: Sparse) -> Integers:
+    """(hashes, rows): each row's least (word, count) pair under each of several orders."""
+    items = scrambled(counts.indices.astype(np.int64) << 32 | counts.data.view(np.uint32)).astype(np.uint32)
+    multipliers = scrambled(np.arange(_BANDS * _HASHES_PER_BAND)).astype(np.uint32) | np.uint32(1)
+    return np.array([np.minimum.reduceat(items * each, counts.indptr[:-1]) for each in multipliers])
+
+
+def _proposed_pairs(signatures: Integers) -> Integers:
+    """Within a bucket, each row with the one before it and with the first, so a large one stays linear."""
+    size = signatures.shape[1]
+    bands = signatures.reshape(_BANDS, _HASHES_PER_BAND, size)
+    keys = np.zeros((_BANDS, size), np.uint64)
+    for hashes in bands.transpose(1, 0, 2):
+        keys = scrambled(keys ^ hashes.astype(np.uint64))
+    found = []
+    for band, key in enumerate(keys):
+        order = np.lexsort((keys[band - 1], key))
+        is_first = np.append(True, np.diff(key[order]) != 0)
+        later = np.flatnonzero(~is_first)
+        first = np.maximum.accumulate(np.arange(size) * is_first)[later]
+        found += [order[later] * size + order[other] for other in (later - 1, first)]
+    left, right = np.divmod(np.unique(np.concatenate(found)), size)
+    agreement = sum((hashes[left] == hashes[right]).astype(np.int8) for hashes in signatures)
+    return np.asarray(np.column_stack([left, right])[agreement >= len(signatures) // 2])
+
+
+def _are_near(counts: Sparse, pairs: Integers) -> Mask:
+    left, right = counts[pairs[:, 0]], counts[pairs[:, 1]]
+    shared = np.diff((left + right).indptr) - np.diff((left != right).indptr)
+    either = np.diff(left.indptr) + np.diff(right.indptr) - shared
+    return np.asarray((shared >= _LEAST_OVERLAP * either) & (shared >= _LEAST_SHARED_WORDS))

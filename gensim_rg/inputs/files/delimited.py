@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from statistics import mode
 from typing import Any
 
-from ..streams import MAX_CELL, check_cell
+from ..streams import MAX_CELL
 from .columns import by_column, holds_prose, is_number, is_short, mostly
 from .source import Source
 from .tables import is_filled
@@ -51,7 +51,11 @@ def delimited_rows(source: Source, layout: Layout) -> Iterator[list[str]]:
             row_start = reader.line_num + 1
             yield row
     except csv.Error as error:
-        check_cell(MAX_CELL + ("field limit" in str(error)), f"The row at line {row_start} of {source.name}")
+        if "field limit" in str(error):
+            raise ValueError(
+                f"The row at line {row_start} of {source.name} has an unclosed quote, or a cell of over "
+                f"{MAX_CELL / 1e6:g} MB, which is the limit. Split it into documents, {_AS_LINES}."
+            ) from None
         raise ValueError(
             f"The row at line {row_start} of {source.name} has a stray or unclosed quote. Double the quotes "
             f"inside quoted text, {_AS_LINES}."
@@ -161,8 +165,8 @@ def _is_well_quoted(lines: Iterable[str], layout: Layout, is_whole: bool = True)
                     return False
             last_line = reader.line_num
     except csv.Error as error:
-        # A sample may end inside a cell.
-        return not is_whole and "end of data" in str(error) and 2 * last_line > reader.line_num
+        ends_in_cell = not is_whole and "end of data" in str(error) and 2 * last_line > reader.line_num
+        return ends_in_cell or "field limit" in str(error)  # reading will report the limit
     return True
 
 

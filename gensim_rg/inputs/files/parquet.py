@@ -14,22 +14,23 @@ _READ_ROWS = 64  # few, because a long value that is stored once may stand in ev
 _BATCH_BYTES = 4_000_000
 
 
-def parquet_table(path: Path, name: str) -> Table:
-    """Fields of nested records become columns, named as in `post.body`."""
-    with _open(path, name) as file:
-        _check_sizes(file.metadata, name)
-        columns = _flat(file.schema_arrow.empty_table()).column_names
+class ParquetTable(Table):
+    """Columns keep their types. Fields of nested records become columns, named as in `post.body`."""
 
-    def rows() -> Iterator[Row]:
-        for table in _tables(path, name):
-            yield from zip(*(column.to_pylist() for column in table.columns), strict=True)
+    def __init__(self, path: Path, name: str) -> None:
+        with _open(path, name) as file:
+            _check_sizes(file.metadata, name)
+            columns = _flat(file.schema_arrow.empty_table()).column_names
+        super().__init__(columns, lambda: self.cells(list(range(len(columns)))))
+        self._path, self._name = path, name
 
-    def frames() -> Iterator[Any]:
-        return (
-            table.to_pandas(ignore_metadata=True, integer_object_nulls=True) for table in _tables(path, name)
-        )
+    def cells(self, indices: list[int]) -> Iterator[Row]:
+        for table in _tables(self._path, self._name):
+            yield from zip(*(table.column(i).to_pylist() for i in indices), strict=True)
 
-    return Table(columns, rows, frames)
+    def frames(self, text_indices: list[int], name: str) -> Iterator[Any]:
+        for table in _tables(self._path, name):
+            yield table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from .delimited import delimited_rows, find_layout
 from .folders import folder_rows
 from .formats import WORKBOOKS, format_of
 from .options import FORMATS, FileOptions
-from .parquet import parquet_table
+from .parquet import ParquetTable
 from .records import json_rows
 from .references import reference_rows
 from .rows import CountRows, Table, TextRows
@@ -90,7 +90,7 @@ def _read(source: Source, file_format: str, options: FileOptions, stack: ExitSta
         return count_rows(source, file_format, options.dictionary)
     notes: list[str] = []
     if file_format == "parquet":
-        table = parquet_table(stack.enter_context(seekable_path(source)), source.name)
+        table: Table = ParquetTable(stack.enter_context(seekable_path(source)), source.name)
     elif file_format in WORKBOOKS:
         cells = sheet_rows(source, options.sheet, notes)
         table = grid_table(lambda: cells, len(cells[0]) if cells else 1, options.columns, notes)

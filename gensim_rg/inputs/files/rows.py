@@ -26,7 +26,18 @@ class Table:
 
     columns: list[str]
     rows: Callable[[], Iterable[Row]]
-    typed_frames: Callable[[], Iterator[DataFrame]] | None = None  # where the format has column types
+
+    def cells(self, indices: list[int]) -> Iterator[Row]:
+        """The rows, cut down to some columns."""
+        return ([row[i] for i in indices] for row in self.rows())
+
+    def frames(self, text_indices: list[int], name: str) -> Iterator[DataFrame]:
+        from pandas import DataFrame
+
+        for rows in _batches(
+            self.rows(), lambda row: sum(len(cell_text(row[i])) for i in text_indices), name
+        ):
+            yield DataFrame(rows, columns=self.columns, dtype=object)  # so None rounds no integer
 
 
 @dataclass
@@ -49,34 +60,22 @@ class TextRows:
 
         With `as_tokens`, a row is a list: the items of a list as they stand, or a text split at spaces.
         """
-        cells = self._text_cells()
+        rows = self.table.cells(self._text_indices())
+        if self.are_alternatives:
+            rows = ([cell for cell in row if cell_text(cell).strip()][:1] for row in rows)
         if as_tokens:
-            tokens = ([token for cell in cells(row) for token in _tokens(cell)] for row in self.table.rows())
-            yield from _batches(tokens, lambda row: sum(map(len, row)), self.name)
-        else:
-            texts = ("\n".join(filter(None, map(cell_text, cells(row)))) for row in self.table.rows())
-            yield from _batches(texts, len, self.name)
+            tokens = ([token for cell in row for token in _tokens(cell)] for row in rows)
+            return _batches(tokens, lambda row: sum(map(len, row)), self.name)
+        return _batches(("\n".join(filter(None, map(cell_text, row))) for row in rows), len, self.name)
 
     def tables(self) -> Iterator[DataFrame]:
         """The same rows with all their columns, in batches whose index counts the rows from 0."""
         start = 0
-        for frame in (self.table.typed_frames or self._frames)():
+        for frame in self.table.frames(self._text_indices(), self.name):
             yield frame.set_axis(range(start, start := start + len(frame)))
 
-    def _frames(self) -> Iterator[DataFrame]:
-        from pandas import DataFrame
-
-        cells = self._text_cells()
-        for rows in _batches(
-            self.table.rows(), lambda row: sum(map(len, map(cell_text, cells(row)))), self.name
-        ):
-            yield DataFrame(rows, columns=self.table.columns, dtype=object)  # so None rounds no integer
-
-    def _text_cells(self) -> Callable[[Row], Row]:
-        indices = [self.table.columns.index(column) for column in self.text_columns]
-        if self.are_alternatives:
-            return lambda row: [row[i] for i in indices if cell_text(row[i]).strip()][:1]
-        return lambda row: [row[i] for i in indices]
+    def _text_indices(self) -> list[int]:
+        return list(map(self.table.columns.index, self.text_columns))
 
 
 @dataclass

@@ -57,7 +57,7 @@ class Source:
         is_json = self.first_bytes.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"[", b"{")
         lines = b""
         with open_bytes(self.path, self.name) as stream:
-            for block in checked_blocks(stream, self.name, rb'\n|"(?<!\\")' if is_json else rb"[\r\n]"):
+            for block in checked_blocks(stream, self.name, rb'\n|"(?<=[^\\]")' if is_json else rb"[\r\n]"):
                 if len(lines) < _ENCODING_SAMPLE and not block.isascii():
                     lines += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
         # Lines of plain ASCII say nothing, but UTF-16, UTF-32 and binary files show in the first bytes.

@@ -13,6 +13,7 @@ from .columns import (
     choose_text_columns,
     column_index,
     holds_prose,
+    mostly,
     plain_name,
     text_column,
 )
@@ -136,7 +137,7 @@ def _table_rows(table: Table, options: FileOptions, name: str, notes: list[str])
 def _count_columns(names: list[str], sample: list[tuple[str, ...]], is_sure: bool) -> list[bool] | None:
     """Which columns count words, if this is a document-term table."""
     is_count = [
-        all(map(_is_count, set(cells))) and not _NOT_A_WORD.fullmatch(name)
+        (all(map(_is_count, set(cells))) or mostly(_is_count, cells, 0.8)) and not _NOT_A_WORD.fullmatch(name)
         for name, cells in zip(names, sample, strict=True)
     ]
     first = sample[0]

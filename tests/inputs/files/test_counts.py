@@ -80,6 +80,14 @@ def test_a_table_of_counts_keeps_its_other_columns(tmp_path):
     assert read_table(tmp_path / "a.csv").iloc[0].to_dict() == {"doc_id": "100", "shelf": "a"}
 
 
+def test_a_cell_that_is_no_count_does_not_drop_its_word(tmp_path):
+    table = TABLE.astype(object)
+    table.loc[2, "bread"] = "n/a"
+    table.to_csv(tmp_path / "a.csv")
+    with pytest.raises(ValueError, match="table of counts.*n/a"):
+        read_counts(tmp_path / "a.csv")
+
+
 def test_text_beside_many_flags_is_text(tmp_path):
     TABLE[1:].assign(Story=STORIES).to_csv(tmp_path / "a.csv")
     assert read(tmp_path / "a.csv") == STORIES

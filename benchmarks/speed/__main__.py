@@ -7,9 +7,9 @@ import click
 
 from ..corpora import read_labelled
 from ..markdown import markdown
-from . import consensus, features, peers, scale
+from . import consensus, features, peers, reading, scale
 
-PARTS = ("peers", "consensus", "features", "start-up", "scale", "sample")
+PARTS = ("peers", "consensus", "features", "start-up", "reading", "scale", "sample")
 SIZES = ("bbcsport5", "20ng", "timing_imdb")
 
 
@@ -40,6 +40,8 @@ def main(corpora: Path, parts: tuple[str, ...], corpus: str, grid: bool, bigartm
             )
         elif part == "start-up":
             header, rows = ("Step", "Seconds"), features.start_up(corpora)
+        elif part == "reading":
+            header, rows = ("Reader", "File", "CPU seconds", "Peak GB"), reading.measure(corpora)
         elif part == "scale":
             header, rows = ("Input", "Answer", "Seconds", "Peak GB"), scale.measure(corpora)
         else:

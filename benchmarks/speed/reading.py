@@ -41,7 +41,9 @@ def write_reviews(path: Path, corpora: Path, rows: int) -> None:
                 strict=True,
             )
             text = " ".join(f"{grammar} {word}{ending}" for grammar, word, ending in parts).capitalize()
-            extra = {0: f" https://example.org/{row}", 1: f" @user{row}", 2: " &amp; more<br>"}.get(row % 20, "")
+            extra = {0: f" https://example.org/{row}", 1: f" @user{row}", 2: " &amp; more<br>"}.get(
+                row % 20, ""
+            )
             writer.writerow([row, row % 5 + 1, text + extra])
 
 

@@ -12,12 +12,13 @@ class Census:
 
     Attributes
     ----------
+    rows : as they were hashed, before any later cleaning.
     word_hashes : one for each word.
     is_first : whether each row holds words and is no exact copy of an earlier one.
     """
 
     def __init__(self, rows: Rows, *, by_word: bool) -> None:
-        ids = np.arange(rows.num_words)
+        self.rows, ids = rows, np.arange(rows.num_words)
         self.word_hashes = word_hashes(rows.vocabulary) if by_word and rows.vocabulary else scrambled(ids)
         parts = (content_hashes(part, self.word_hashes) for part in rows.sequences())
         hashes, firsts, repeats = np.unique(

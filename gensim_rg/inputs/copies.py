@@ -42,24 +42,24 @@ def content_hashes(documents: Sequences, of_words: Hashes) -> Hashes:
     return np.diff(np.append(np.uint64(0), np.cumsum(terms, dtype=np.uint64))[documents.bounds])
 
 
-def near_copies(counts: Sparse) -> Mask:
+def near_copies(counts: Sparse, all_words: Sparse) -> Mask:
     """Mark all but the first row of each group of near copies.
 
-    Two rows are near copies if they share 80% of their (word, count) pairs, and at least five. Counts matter
-    because long documents on one subject share most of their words. MinHash proposes the pairs.
+    Two rows are near copies if they share 80% of their (word, count) pairs, and at least five, both in their
+    content words, `counts`, and in `all_words`. So neither one template nor one paraphrased thought makes a
+    copy. Counts matter because long documents on one subject share most words. MinHash proposes the pairs.
     """
     sizes = np.diff(counts.indptr)
     long_enough = np.flatnonzero(sizes >= _LEAST_SHARED_WORDS)
-    is_copy = np.zeros(len(sizes), bool)
     if len(long_enough) < 2:
-        return is_copy
-    counts = counts[long_enough]
-    pairs = _proposed_pairs(_signatures(counts))
-    steps = 1 + sizes[long_enough][pairs].sum() // _ENTRIES_PER_COMPARISON
-    pairs = np.concatenate([part[_are_near(counts, part)] for part in np.array_split(pairs, steps)])
-    links = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), (len(long_enough),) * 2)
-    _, firsts = np.unique(connected_components(links, directed=False)[1], return_index=True)
-    is_copy[np.delete(long_enough, firsts)] = True
+        return np.zeros(len(sizes), bool)
+    pairs = long_enough[_proposed_pairs(_signatures(counts[long_enough]))]
+    steps = 1 + sizes[pairs].sum() // _ENTRIES_PER_COMPARISON
+    for words in (counts, all_words):
+        pairs = np.concatenate([part[_are_near(words, part)] for part in np.array_split(pairs, steps)])
+    links = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), (len(sizes),) * 2)
+    is_copy = np.ones(len(sizes), bool)
+    is_copy[np.unique(connected_components(links, directed=False)[1], return_index=True)[1]] = False
     return is_copy
 
 

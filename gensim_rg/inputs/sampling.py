@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..runtime.arrays import Integers, Mask
+from ..runtime.arrays import Integers, Sparse
 from ..runtime.seeds import draw_seed, stream
 from .census import Census
 from .copies import near_copies
@@ -77,7 +77,12 @@ class SampledCorpus:
         drawn, repeats = census.draw(round(_SPARE * SAMPLE_DOCUMENTS), draw_seed(rng))
         drawn, repeats = drawn[has_words[drawn]], repeats[has_words[drawn]]
         candidates = self._counted(rows.take(drawn))
-        is_copy = self._near_copies(candidates)
+        as_read = (
+            candidates.counts
+            if rows is census.rows
+            else census.rows.take(drawn).counts(census.rows.num_words)
+        )
+        is_copy = near_copies(self._content_words(candidates), as_read)
         self._is_distinct = census.is_first & has_words
         self._is_distinct[drawn[is_copy]] = False
         self.num_empty = int(np.count_nonzero(~has_words))
@@ -96,11 +101,10 @@ class SampledCorpus:
             passages = _rows_of(passages, rng.permutation(passages.num_documents)[:SAMPLE_DOCUMENTS])
             self.sample, self.num_passages = passages, passages.num_documents
 
-    def _near_copies(self, documents: Corpus) -> Mask:
-        """Judged by content words, since short texts share their grammar without being copies."""
+    def _content_words(self, documents: Corpus) -> Sparse:
         if self.cleaning and "auto" in self.cleaning.stop_words:
-            return near_copies(documents.counts)
-        return near_copies(documents.counts[:, ~function_words(documents)])
+            return documents.counts
+        return documents.counts[:, ~function_words(documents)]
 
     def _counted(self, documents: Sequences) -> Corpus:
         return Corpus(documents.counts(self.rows.num_words), self.rows.vocabulary)

@@ -56,7 +56,11 @@ def test_near_copies_count_once_however_many_there_are():
 def test_templates_short_texts_and_long_ones_on_one_subject_are_not_copies():
     queries = [f"How long does it take for my new {thing} to arrive?" for thing in ("card", "pin", "refund")]
     short = ["top up card", "top up my card", "top up card failed", "why is my top up not on the card"]
-    texts = queries + short + prose(120, 400)
+    reworded = [
+        "The wrong exchange rate applied to my cash.",
+        "When I got cash, the exchange rate applied was wrong.",
+    ]
+    texts = queries + short + reworded + prose(120, 400)
     assert sampled(texts).num_copies == sampled(map(str.split, texts)).num_copies == 0
 
 
@@ -74,7 +78,8 @@ def test_near_copies_equal_a_comparison_of_all_pairs():
     groups = connected_components(links, directed=False)[1].tolist()
     expected = [group in groups[:row] for row, group in enumerate(groups)]
     assert 30 < sum(expected) < 110
-    assert near_copies(as_corpus([list(item) for item in items]).counts).tolist() == expected
+    counts = as_corpus([list(item) for item in items]).counts
+    assert near_copies(counts, counts).tolist() == expected
 
 
 def test_a_few_long_documents_are_split_where_their_order_is_known():

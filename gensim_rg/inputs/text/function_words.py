@@ -22,6 +22,7 @@ _LEAST_DISTINCT_WORDS = 3  # and one more after the first language
 _TOPICAL_LIFT = 2.0
 _LEAST_EVIDENCE = 5  # documents
 _LONG_DOCUMENT = 100  # tokens
+_MOST_BURSTINESS = 0.6  # a word that marks half the documents has 1
 _LEADERS, _HEAD, _BODY = 20, 80, 500  # ranks by frequency
 _ENTRIES_OF_EVIDENCE = 300_000
 # Raw text loses its single letters, but token lists may hold them.
@@ -154,25 +155,33 @@ def _without_borrowed(found: dict[str, Mask], counts: Sparse, lists: dict[str, M
 
 
 def _evenly_spread(corpus: Corpus, ignored: Mask) -> Mask:
-    """The commonest words that say nothing of the subject, if they lead the corpus as grammar's words do."""
+    """The commonest short words that say nothing of the subject."""
     spread = np.bincount(corpus.counts.indices, minlength=corpus.num_words) * ~ignored
     ranked = np.argsort(-corpus.frequencies * ~ignored, kind="stable")[:_BODY]
     ranked = ranked[spread[ranked] >= _LEAST_EVIDENCE]
     marked = np.zeros(corpus.num_words, bool)
     if len(ranked) < 2 * _LEADERS:
         return marked
-    lengths, head = corpus.lengths[corpus.lengths > 0], ranked[:_HEAD]
-    if np.median(lengths) >= _LONG_DOCUMENT:  # here a subject's words come in bursts, and grammar's do not
-        by_chance = -np.expm1(-np.outer(corpus.frequencies[head] / lengths.sum(), lengths)).sum(axis=1)
-        is_even = spread[head] >= 0.85 * by_chance
-    else:
-        excess = _lift(corpus.counts, ranked, ignored) - 1
-        is_even = excess[:_HEAD] < 0.25 * np.median(excess)
-    is_even &= corpus.frequencies[head] >= 3 * np.median(corpus.frequencies[ranked])
+    head = ranked[:_HEAD]
     letters = np.array([len((corpus.vocabulary or ())[i]) for i in ranked])
-    if (is_even & (letters[:_HEAD] < letters.mean() * 0.7))[:_LEADERS].mean() >= 0.4:
-        marked[head] = is_even & (letters[:_HEAD] <= letters.mean())
+    is_grammar = corpus.frequencies[head] >= 3 * np.median(corpus.frequencies[ranked])
+    is_grammar &= letters[:_HEAD] <= letters.mean()
+    if np.median(corpus.lengths[corpus.lengths > 0]) >= _LONG_DOCUMENT:
+        marked[head] = is_grammar & (_burstiness(corpus, head) < _MOST_BURSTINESS)
+        return marked
+    excess = _lift(corpus.counts, ranked, ignored) - 1
+    is_grammar &= excess[:_HEAD] < 0.25 * np.median(excess)
+    # The evidence of short texts is weak, so such words must also lead the corpus, as grammar's do.
+    if (is_grammar & (letters[:_HEAD] < 0.7 * letters.mean()))[:_LEADERS].mean() >= 0.4:
+        marked[head] = is_grammar
     return marked
+
+
+def _burstiness(corpus: Corpus, words: Integers) -> Floats:
+    """The squared relative variation of each word's rate across documents, beyond that of chance."""
+    counts, frequencies = corpus.counts[:, words], corpus.frequencies[words]
+    pairs = (1 / np.maximum(corpus.lengths, 1)) @ (counts * counts - counts)
+    return np.asarray(pairs * corpus.lengths.sum() / frequencies**2 - 1)
 
 
 def _lift(counts: Sparse, words: Integers, ignored: Mask) -> Floats:

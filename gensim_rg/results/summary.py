@@ -56,12 +56,12 @@ def corpus_notes(record: dict[str, Any]) -> list[str]:
 def _rows_sentence(record: dict[str, Any]) -> str:
     text = f"Read {record['rows']:,} row{'s' * (record['rows'] != 1)}"
     if columns := record.get("columns"):
-        text += f" from column {' and '.join(map(repr, columns))}"
+        text += f" of {' and '.join(map(repr, columns))}"
     parts = []
     if empty := record["rows_without_words"]:
         parts.append(f"{empty:,} without usable words")
     if copies := record["copies"]:
-        parts.append(f"{copies:,} {'copy' if copies == 1 else 'copies'} of others, which count once")
+        parts.append(f"{copies:,} {'copy' if copies == 1 else 'copies'} (repeated text counts once)")
     return f"{text}: {', and '.join(parts)}." if parts else f"{text}."
 
 

@@ -55,7 +55,7 @@ def test_every_form_gives_the_same_result(frame, result, tmp_path, capsys):
     assert main(["suggest", str(path), "--start-topics", "12", "--json"]) == 0
     printed = capsys.readouterr()
     assert json.loads(printed.out) == result.to_dict()
-    assert "Read 95 rows from column 'review': 4 without usable words, and 1 copy" in printed.err
+    assert "Read 95 rows of 'review': 4 without usable words, and 1 copy" in printed.err
 
 
 def test_rows_keep_their_order_index_and_columns(frame, result):

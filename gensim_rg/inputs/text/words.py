@@ -29,8 +29,8 @@ _NOT_PROSE = regex.compile(
     "|".join(
         (
             rf"(?:https?://|ftp://|mailto:|(?<![a-z])www\.){_REST_OF_LINK}",
-            rf"(?<![a-z\d.-])[a-z\d.-]+\.(?:com|org|gov|edu|io|co|ly|be|me|gl)/{_REST_OF_LINK}",
-            r"(?<![a-z\d_.+-])[a-z\d_.+-]+@[a-z\d-]+\.[a-z\d.-]+",  # an e-mail address
+            rf"(?<![a-z\d.-])[a-z\d.-]{{1,100}}\.(?:com|org|gov|edu|io|co|ly|be|me|gl)/{_REST_OF_LINK}",
+            r"(?<![a-z\d_.+-])[a-z\d_.+-]{1,64}@[a-z\d-]{1,64}\.[a-z\d.-]+",  # an e-mail address
             rf"(?<![a-z\d])(?:@|(?<!\w)/?u/)[^\W{_UNSPACED_SCRIPTS}]+|(?<![a-z\d])@\w{{1,12}}",  # handles
             r"\[/?(?:url|img|quote|code|color|size|font|list|spoiler)(?:=[^\]]{0,200})?\]",  # forum markup
             r"\\(?:begin|end|cite[pt]?|ref|label)\{[^{}]*\}|\\[a-z]+(?=\{)",  # LaTeX

@@ -11,8 +11,8 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 EXPECTED = {
     "after_gensim": (r"Use \d+ topics(?s:.*)\n1 0\.\d+\*", []),
     "block_model": (r"(?i)topics", []),
-    "consensus": (r"gensim .*\ntomotopy .*\nplsa (?s:.*)Use \d+ topics(?s:.*)entropy minimum is at", []),
-    "dask_cluster": (r"Use \d+ topics(?s:.*)Curve\(successive, 20 to 2", []),
+    "consensus": (r"\d+ topics; up to(?s:.*)gensim .*\ntomotopy .*\nplsa (?s:.*)entropy minimum is at", []),
+    "dask_cluster": (r"\d+ topics; up to(?s:.*)Curve\(successive, 20 to 2", []),
     "export_and_report": (r"% topic \d", ["evidence.png", "tree.png", "topics.html", "run.npz"]),
     "plain_arrays": (r"Curve\(kl, 100 to 2(?s:.*)Use 25 topics", []),
     "sweep": (r"Curve\(successive, 40 to 2 topics", ["sweep.png", "sweep-cache"]),

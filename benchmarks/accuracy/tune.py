@@ -5,12 +5,12 @@ import itertools
 from collections.abc import Iterable
 
 import numpy as np
-
 from gensim_rg.engine.consensus import answer
+from gensim_rg.engine.coupling.weighted_corpus import WeightedCorpus
+
 from gensim_rg.engine.coupling.flow import run_flow
 from gensim_rg.engine.coupling.support import Evidence
 from gensim_rg.engine.coupling.tuning import TUNED, Tuning
-from gensim_rg.engine.coupling.weighted_corpus import WeightedCorpus
 from gensim_rg.engine.em import Factors
 from gensim_rg.inputs.corpus import Corpus
 

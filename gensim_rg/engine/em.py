@@ -117,15 +117,6 @@ class Factors:
         counts = self.document_counts.astype(np.float64)
         return np.asarray(counts / counts.sum(axis=1, keepdims=True))
 
-    def mix_in(self, flat: Floats) -> None:
-        """Add to every word and document its own total, shared among the topics as in `flat`."""
-        for counts, totals in (
-            (self.word_counts, self.corpus.frequencies),
-            (self.document_counts, self.corpus.lengths),
-        ):
-            counts += np.outer(totals.astype(np.float32), flat.astype(np.float32))
-        self.masses = self.masses + flat * self.corpus.lengths.sum()
-
     def word_totals(self) -> Floats:
         """Row sums of `word_counts`."""
         return np.asarray(np.einsum("wt->w", self._words))

@@ -19,9 +19,12 @@ class Stage:
     nodes: Integers
     counts: Sparse  # (topics, words) expected counts, CSR
     alpha: Floats  # fitted document-topic prior
+    stability: Floats | None = None  # where it was measured
 
     @classmethod
-    def from_dense(cls, nodes: Integers, word_counts: Floats, alpha: Floats) -> "Stage":
+    def from_dense(
+        cls, nodes: Integers, word_counts: Floats, alpha: Floats, stability: Floats | None = None
+    ) -> "Stage":
         """From words x topics counts, most of which are next to nothing."""
         kept = word_counts > _NEGLIGIBLE_SHARE * np.minimum(word_counts.sum(axis=1, keepdims=True), 10) + 1e-6
         cells = np.flatnonzero(kept)
@@ -29,7 +32,7 @@ class Stage:
         by_topic = sparse.csr_array(
             (word_counts[words, topics], (topics, words)), shape=word_counts.shape[::-1]
         )
-        return cls(nodes, compact(by_topic), alpha)
+        return cls(nodes, compact(by_topic), alpha, stability)
 
 
 def to_linkage(pairs: Integers) -> Floats:
@@ -60,4 +63,8 @@ def stage_at(linkage: Floats, stages: Sequence[Stage], num_topics: int) -> Stage
     summing = sparse.csr_array((np.ones(len(stage.nodes)), (topic_of_row, np.arange(len(stage.nodes)))))
     counts = summing @ stage.counts
     order = np.argsort(-counts.sum(axis=1), kind="stable")
-    return Stage(nodes[order], counts[order], (summing @ stage.alpha)[order])
+    stability = stage.stability
+    if stability is not None:  # a merged topic has the mean of its parts, by size
+        sizes = stage.counts.sum(axis=1) + 1e-30
+        stability = np.minimum((summing @ (sizes * stability) / (summing @ sizes))[order], 1)
+    return Stage(nodes[order], counts[order], (summing @ stage.alpha)[order], stability)

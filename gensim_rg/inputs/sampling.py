@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..runtime.arrays import Integers, Sparse
+from ..runtime.arrays import Integers
 from ..runtime.seeds import draw_seed, stream
 from .census import Census
 from .copies import near_copies
@@ -53,6 +53,11 @@ class SampledCorpus:
         return int(np.count_nonzero(self._is_distinct))
 
     @property
+    def function_words(self) -> Mask:
+        """The words that must make no topic, where cleaning has not already taken them out."""
+        return self._function_words(self.sample)
+
+    @property
     def is_sampled(self) -> bool:
         return self.num_used < self.num_distinct or self.num_passages == SAMPLE_DOCUMENTS
 
@@ -82,7 +87,7 @@ class SampledCorpus:
             if rows is census.rows
             else census.rows.take(drawn).counts(census.rows.num_words)
         )
-        is_copy = near_copies(self._content_words(candidates), as_read)
+        is_copy = near_copies(candidates.counts[:, ~self._function_words(candidates)], as_read)
         self._is_distinct = census.is_first & has_words
         self._is_distinct[drawn[is_copy]] = False
         self.num_empty = int(np.count_nonzero(~has_words))
@@ -101,10 +106,10 @@ class SampledCorpus:
             passages = _rows_of(passages, rng.permutation(passages.num_documents)[:SAMPLE_DOCUMENTS])
             self.sample, self.num_passages = passages, passages.num_documents
 
-    def _content_words(self, documents: Corpus) -> Sparse:
+    def _function_words(self, documents: Corpus) -> Mask:
         if self.cleaning and "auto" in self.cleaning.stop_words:
-            return documents.counts
-        return documents.counts[:, ~function_words(documents)]
+            return np.zeros(documents.num_words, bool)
+        return function_words(documents)
 
     def _counted(self, documents: Sequences) -> Corpus:
         return Corpus(documents.counts(self.rows.num_words), self.rows.vocabulary)

@@ -21,7 +21,8 @@ from ..runtime.parallel import run_jobs
 from ..runtime.progress import progress
 from ..runtime.seeds import RandomState, as_seed, draw_seed, stream
 from ..runtime.warning import warn
-from . import criteria
+from .by_coupling import by_coupling
+from .by_entropy import by_entropy
 from .renormalize import mergeable, renormalize
 from .request import name_models, naming_solution, read_documents, shared_vocabulary
 from .scale import on_corpus_scale
@@ -112,9 +113,9 @@ def suggest(
             check_vocabulary(vocabulary, solution, name)
     curves = {name: renormalize(solution, merge=merge) for name, solution in solutions.items()}
     if documents is not None and criterion == "coupling":
-        verdict = criteria.by_coupling(solutions, curves, documents, seed)
+        verdict = by_coupling(solutions, curves, documents, seed)
     else:
-        verdict = criteria.by_entropy(solutions, curves, vocabulary, documents.sample if documents else None)
+        verdict = by_entropy(solutions, curves, vocabulary, documents.sample if documents else None)
 
     tree = on_corpus_scale(verdict.tree, documents, solutions.get(verdict.tree_source))
     for message in verdict.warnings:

@@ -4,10 +4,11 @@ import os
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ..engine.coupling.support import Evidence
 from ..inputs.corpus import Corpus
-from ..runtime.arrays import Floats
+from ..runtime.arrays import Floats, Integers
 from ..runtime.seeds import RandomState, as_seed
-from . import summary
+from . import labels, summary
 from .curve import Curve
 from .tree import Cut, TopicTree
 
@@ -44,10 +45,13 @@ class Suggestion:
     ----------
     num_topics : 1 means that no topics were found.
     interval : (low, high), inclusive.
+    finest : the largest size at which most topics replicate. None under "renyi" and from version 1 files.
+    is_clear : False if `num_topics` is only a best guess; `warnings` then says why.
+    evidence : what was measured at each size, from which `support` follows.
     scales : other well-supported numbers of topics, in increasing order.
     estimates : each model's own answer, by name.
     criterion : "coupling" or "renyi".
-    support : the models' pooled support, laid out like `Estimate.support`.
+    support : the support of the models' pooled topics, laid out like `Estimate.support`.
     tree : the merge tree and topics of the model named by `tree_source`, from which exports are cut.
     block_model_levels : (topics, document clusters) at each level of a block model, finest first.
     warnings : the warnings that were raised.
@@ -69,6 +73,9 @@ class Suggestion:
     record: dict[str, Any]
     corpus: Corpus | None = None
     rows: "Rows | None" = None
+    finest: int | None = None
+    is_clear: bool = True
+    evidence: Evidence | None = None
 
     @property
     def linkage(self) -> Floats:
@@ -78,12 +85,25 @@ class Suggestion:
     def topics(self, num_topics: int | None = None, num_words: int = 10) -> "DataFrame":
         """The topics at the suggested size or any other, largest first and numbered as in the exports.
 
-        The columns are the top `words`, the `share` and number of `tokens`, the `parents` (the source
+        The columns are the top `words`, the `share` and number of `tokens`, the `stability` from 0 to 1
+        (above 0.5, the topic comes back in other documents), the `parents` (the source
         model's topics that merged into this one) and the `node` in `linkage`.
         """
         from .topics import topics_frame
 
         return topics_frame(self._cut(num_topics), num_words)
+
+    def labels(self, num_topics: int | None = None) -> Integers:
+        """The main topic of every input row, in order, or -1 where a row has no word to judge by."""
+        return labels.main_topics(self._cut(num_topics), self._own_rows())
+
+    def document_topics(self, num_topics: int | None = None) -> Floats:
+        """Input rows x topics shares. A row sums to 1, or holds zeros if its label is -1."""
+        return labels.all_mixtures(self._cut(num_topics), self._own_rows())
+
+    def transform(self, documents: Any, num_topics: int | None = None, **file_options: Any) -> Floats:
+        """`document_topics` for new documents, in any form that `suggest` takes; also after `load`."""
+        return labels.all_mixtures(self._cut(num_topics), self._read(documents, **file_options))
 
     def curves(self) -> "DataFrame":
         """Every model's curve and support, with a row for each model and number of topics."""
@@ -152,6 +172,8 @@ class Suggestion:
         return {
             "num_topics": self.num_topics,
             "interval": list(self.interval),
+            "finest": self.finest,
+            "is_clear": self.is_clear,
             "scales": list(self.scales),
             "criterion": self.criterion,
             "estimates": {
@@ -167,6 +189,13 @@ class Suggestion:
             "warnings": list(self.warnings),
             "record": self.record,
         }
+
+    def _own_rows(self) -> "Rows":
+        if self.rows is None:
+            raise ValueError(
+                "This result holds no documents, as no saved one does. Pass them to transform()."
+            )
+        return self.rows
 
     def _read(self, documents: Any, **file_options: Any) -> "Rows":
         """New documents in any form that `suggest` takes, cleaned as recorded, in the topics' vocabulary."""

@@ -14,9 +14,14 @@ def sentence(suggestion: "Suggestion") -> str:
     if suggestion.num_topics == 1:
         return "No topics were found: words share documents no more than they would by chance."
     low, high = suggestion.interval
-    text = f"Use {suggestion.num_topics} topics"
+    size, finest = suggestion.num_topics, suggestion.finest
+    text = (
+        f"Use {size} topics" if suggestion.is_clear else f"No clear number: the best guess is {size} topics"
+    )
     if suggestion.criterion == "renyi":
-        text = f"The entropy minimum is at {suggestion.num_topics} topics"
+        text = f"The entropy minimum is at {size} topics"
+    if finest is not None:
+        text += f"; up to {finest} replicate" if finest > 1 else "; at no size do most replicate"
     text += "." if low == high else f" (plausible range {low} to {high})."
     if suggestion.scales:
         text += f" The text also divides well into {' or '.join(map(str, suggestion.scales))}."
@@ -84,7 +89,7 @@ def as_text(suggestion: "Suggestion") -> str:
     rows = table(suggestion)
     name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = ["  ".join([name.ljust(name_width), *map(str.rjust, cells, widths)]) for name, *cells in rows]
-    return "\n".join([*lines, "", *_paragraphs(suggestion)])
+    return "\n".join([*_paragraphs(suggestion), "", *lines])
 
 
 def as_html(suggestion: "Suggestion") -> str:
@@ -93,8 +98,8 @@ def as_html(suggestion: "Suggestion") -> str:
         "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
         for tag, row in [("th", header), *(("td", row) for row in rows)]
     )
-    return f"<table>{body}</table>" + "".join(f"<p>{escape(text)}</p>" for text in _paragraphs(suggestion))
+    return "".join(f"<p>{escape(text)}</p>" for text in _paragraphs(suggestion)) + f"<table>{body}</table>"
 
 
 def _paragraphs(suggestion: "Suggestion") -> list[str]:
-    return [sentence(suggestion), *notes(suggestion), *(f"Warning: {text}" for text in suggestion.warnings)]
+    return [sentence(suggestion), *(f"Warning: {text}" for text in suggestion.warnings), *notes(suggestion)]

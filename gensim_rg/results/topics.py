@@ -41,6 +41,7 @@ def topics_frame(cut: Cut, num_words: int) -> "DataFrame":
         "words": top_words(cut, num_words),  # as lists, which no spreadsheet takes for a formula
         "share": tokens / tokens.sum(),
         "tokens": tokens,
+        "stability": np.nan if cut.stability is None else cut.stability,
         "parents": list(map(list, cut.members)),
         "node": cut.nodes,
     }

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import special
 
+from ..engine.labelling import salience_in
 from ..engine.tree import Stage, ancestors, stage_at
 from ..inputs.usage import WordUsage
 from ..inputs.vocabulary import Vocabulary
@@ -26,6 +26,7 @@ class Cut:
     nodes : each topic's node in the merge tree.
     members : for each topic, the ids of the source model's topics that merged into it.
     salience : see `TopicTree.salience`.
+    stability : (topics,) how well each comes back in other documents, if that was measured.
     """
 
     counts: Floats
@@ -34,6 +35,7 @@ class Cut:
     members: tuple[tuple[int, ...], ...]
     vocabulary: Vocabulary
     salience: Floats
+    stability: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,10 +45,11 @@ class TopicTree:
     Attributes
     ----------
     linkage : the merges in SciPy's format, with the merge step as height.
-    leaves : the source model's topic id at each leaf. Ids repeat if the model was grown by splitting.
+    leaves : the source model's topic that each leaf is matched to. Ids repeat if there are more leaves.
     stages : largest first. The first holds the leaves.
     num_documents : how many documents the counts describe.
     usage : each word's frequencies in the corpus, if they are known.
+    word_salience : `salience`, where the documents told more about it than the leaves do.
     """
 
     linkage: Floats
@@ -55,6 +58,7 @@ class TopicTree:
     vocabulary: Vocabulary
     num_documents: int
     usage: WordUsage | None = None
+    word_salience: Floats | None = None
 
     @property
     def size(self) -> int:
@@ -63,12 +67,8 @@ class TopicTree:
 
     @cached_property
     def salience(self) -> Floats:
-        """Each word's weight in lists of top words: 1, or less as far as all the leaves use it alike."""
-        cells = self.stages[0].counts.tocoo()
-        topic_shares, word_totals = cells.sum(axis=1) / cells.sum(), cells.sum(axis=0)
-        shares = cells.data / np.maximum(word_totals, 1e-30)[cells.col]
-        nats = np.bincount(cells.col, special.rel_entr(shares, topic_shares[cells.row]), cells.shape[1])
-        return np.asarray(np.clip(nats / min(1, np.log(self.size) / 4), 0.01, 1) ** 2)
+        """A word's weight in word lists and labelling: 1, or less as far as topics use it alike."""
+        return salience_in(self.stages[0].counts) if self.word_salience is None else self.word_salience
 
     def cut(self, num_topics: int) -> Cut:
         """The topics when `num_topics` are left."""
@@ -77,7 +77,15 @@ class TopicTree:
         stage = stage_at(self.linkage, self.stages, num_topics)
         owner = ancestors(self.linkage, num_topics)[: self.size]
         members = tuple(tuple(np.unique(self.leaves[owner == node]).tolist()) for node in stage.nodes)
-        return Cut(stage.counts.toarray(), stage.alpha, stage.nodes, members, self.vocabulary, self.salience)
+        return Cut(
+            stage.counts.toarray(),
+            stage.alpha,
+            stage.nodes,
+            members,
+            self.vocabulary,
+            self.salience,
+            stage.stability,
+        )
 
     def describing(self, usage: WordUsage) -> "TopicTree":
         """The same topics, holding the documents and tokens of a corpus with this usage."""

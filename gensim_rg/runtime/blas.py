@@ -1,10 +1,8 @@
-"""Keeping NumPy's and SciPy's linear algebra within NUMBA_NUM_THREADS."""
+"""Keeping linear algebra to one thread: ours share out the work, with the same result on any number."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-
-import numba
 
 _lock = threading.Lock()
 _limits = ExitStack()
@@ -29,12 +27,7 @@ def limited_blas() -> Iterator[None]:
 
 
 def _apply_limit() -> None:
-    threads = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
-    if threads >= numba.config.NUMBA_DEFAULT_NUM_THREADS:  # type: ignore[attr-defined]
-        return
     import scipy.linalg  # noqa: F401 (SciPy has a BLAS of its own, and only a loaded one can be limited)
-    from threadpoolctl import ThreadpoolController
+    from threadpoolctl import threadpool_limits
 
-    libraries = ThreadpoolController().select(user_api="blas")
-    too_many = [each["filepath"] for each in libraries.info() if each["num_threads"] > threads]
-    _limits.enter_context(libraries.select(filepath=too_many).limit(limits=threads))
+    _limits.enter_context(threadpool_limits(1, user_api="blas"))

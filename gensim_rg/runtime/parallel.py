@@ -8,7 +8,7 @@ import threading
 import uuid
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 import numba
@@ -46,15 +46,22 @@ def run_slices(function: Callable[[Item], Result], slices: Sequence[Item]) -> li
     finished = threading.Event()
 
     def drain() -> None:
+        _thread_share.set(max(1, num_threads // (num_helpers + 1)))  # slices of a slice get no more threads
         while not finished.is_set() and (index := next(pending, None)) is not None:
             checkpoint()
             results[index] = function(slices[index])
 
-    num_helpers = min(thread_count(), len(slices)) - 1
-    with ThreadPoolExecutor(max(num_helpers, 1)) as pool:
-        helpers = [pool.submit(drain) for _ in range(num_helpers)]
+    num_threads = thread_count()
+    num_helpers = min(num_threads, len(slices)) - 1
+    if num_helpers < 1:
+        for index in pending:
+            checkpoint()
+            results[index] = function(slices[index])
+        return list(results.values())
+    with ThreadPoolExecutor(num_helpers) as pool:
+        helpers = [pool.submit(copy_context().run, drain) for _ in range(num_helpers)]
         try:
-            drain()
+            copy_context().run(drain)
         finally:
             finished.set()
     for helper in helpers:

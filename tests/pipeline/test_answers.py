@@ -23,7 +23,7 @@ def planted_texts(num_topics, filler):
 def test_planted_topics_are_recovered(num_topics, filler, library):
     texts = planted_texts(num_topics, filler)
     suggestion = rg.suggest(train(library, texts, 100, 0), texts)
-    assert abs(suggestion.num_topics - num_topics) <= num_topics // 40  # 40 is found as 39 with some seeds
+    assert suggestion.num_topics == num_topics
     assert suggestion.interval[1] <= 1.25 * suggestion.interval[0]
     assert suggestion.scales == ()
 

@@ -9,7 +9,7 @@ from gensim.corpora import Dictionary
 from gensim.models import LdaModel
 
 import gensim_rg as rg
-from gensim_rg.pipeline.criteria import by_entropy
+from gensim_rg.pipeline.by_entropy import by_entropy
 
 
 def assert_warns(message, *arguments, **options):

@@ -51,6 +51,7 @@ def test_both_panels_stay_inside_the_given_area_and_below_its_title(full, ax):
 
 @pytest.mark.parametrize("method", ["plot", "plot_tree"])
 def test_a_figure_is_made_only_when_no_axes_are_given(any_suggestion, ax, method):
+    pyplot.close("all")
     getattr(any_suggestion, method)(ax=ax)
     assert not pyplot.get_fignums()
     figure = getattr(any_suggestion, method)().figure

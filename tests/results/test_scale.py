@@ -82,12 +82,14 @@ def test_an_export_without_words_warns(indexed, method):
 
 @pytest.mark.parametrize("method", ["to_gensim", "to_tomotopy"])
 @pytest.mark.parametrize("num_documents", [45, 90])
-def test_empty_or_identical_topics_in_an_export_are_announced(method, num_documents):
+def test_the_largest_cut_has_no_spare_topics_and_those_of_a_model_are_announced(method, num_documents):
     words = np.random.default_rng(0).integers(20, size=(num_documents, 20))
     texts = [[*(f"{i % 3}w{word}" for word in row), *["the", "of"] * 9] for i, row in enumerate(words)]
     suggestion = rg.suggest(corpus=texts)
-    export = getattr(suggestion, method)
-    with pytest.warns(rg.TopicWarning, match="topics are empty"):
-        export(suggestion.tree.size)
     with warnings.catch_warnings(action="error", category=rg.TopicWarning):
-        export()
+        getattr(suggestion, method)()
+        getattr(suggestion, method)(suggestion.tree.size)
+    with warnings.catch_warnings(action="ignore"):
+        twins = rg.suggest(np.eye(3, 9)[[0, 0, 1, 2]] + 0.01, id2word=list("abcdefghi"), criterion="renyi")
+    with pytest.warns(rg.TopicWarning, match="1 of these 4 topics are empty"):
+        getattr(twins, method)(4)

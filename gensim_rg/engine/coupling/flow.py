@@ -1,91 +1,65 @@
-"""The flow itself: let the model settle, measure it, coarsen it, and repeat down to one topic."""
+"""The flow: several runs coarsen the models' topics side by side, and are pooled at every size."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
+from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Integers
-from ...runtime.limits import MAX_CELLS
-from ...runtime.progress import progress
-from ..tree import Stage, to_linkage
-from .coarsening import coarsen
-from .neighbours import cohesion
-from .support import ROOM, Evidence, Measurement, quantile
-from .weighted_corpus import WeightedCorpus
-from .word_pairs import filler_topics, spectral_gaps, without
+from ...runtime.parallel import run_slices
+from .coarsening import coarsen, settle
+from .modes import Modes
+from .vectors import membership
 
-_FIRST_STEPS = 20  # enough to repair gensim's single pass
-_LATER_STEPS = 7
-_REMOVED_PER_STAGE = 1 / 6
-_MAX_GROWTH = 1000
+_SIZE_RATIO = 1.2
+_RUN_STEPS, _POOLED_STEPS, _FINAL_STEPS = 2, 3, 5
 
 
-@dataclass(frozen=True)
+class Level(NamedTuple):
+    """Each document's topic at one size: in every run, and when the runs are pooled."""
+
+    runs: list[Integers]
+    pooled: Integers
+
+
+def ladder(largest: int, extra: Iterable[int] = ()) -> list[int]:
+    """The sizes that a flow visits, from `largest` down to 2. Each is about a sixth less than the last."""
+    sizes = [2]
+    while sizes[-1] < largest:
+        sizes.append(max(sizes[-1] + 1, int(sizes[-1] * _SIZE_RATIO)))
+    return sorted({size for size in (*sizes, *extra, largest) if 2 <= size <= largest}, reverse=True)
+
+
 class Flow:
-    """`undersized` means that the answer is near the starting size, and the model could grow no further."""
+    """One run from each of `starts`, which give the documents' first topics."""
 
-    linkage: Floats
-    leaves: Integers
-    stages: tuple[Stage, ...]
-    evidence: Evidence
-    undersized: bool
+    def __init__(self, modes: Modes, starts: Sequence[Integers], rng: np.random.Generator) -> None:
+        self.modes = modes
+        self._start = Level(list(starts), starts[0])
+        self._levels: dict[int, Level] = {}
+        self._rng, *self._run_rngs = rng.spawn(len(starts) + 1)
 
+    def at(self, size: int) -> Level:
+        """The level of this size, coarsened from the nearest larger one that has been asked for."""
+        if size not in self._levels:
+            larger = min((known for known in self._levels if known > size), default=None)
+            self._levels[size] = self._step(self._levels[larger] if larger else self._start, size)
+        return self._levels[size]
 
-def run_flow(
-    weighted: WeightedCorpus,
-    word_counts: Floats,
-    leaves: Integers,
-    rng: np.random.Generator,
-    scale: float = 1.0,
-) -> Flow:
-    """Renormalize words x topics counts, doubling the model for as long as the answer is near its size."""
-    counts = weighted.start(word_counts)
-    largest = min(_MAX_GROWTH, MAX_CELLS // weighted.source.num_words, weighted.corpus.num_documents)
-    while True:
-        linkage, stages, evidence, settled = _descend(weighted, counts, leaves, scale)
-        # Most topics of an undertrained model can be empty, so its nominal size is not enough to go by.
-        undersized = quantile(evidence.support(weighted.tuning), 0.75) > min(
-            ROOM * len(leaves), evidence.readable
+    def _step(self, finer: Level, size: int) -> Level:
+        points, claims = self.modes.positions(size), self.modes.leverage(size)
+        runs = run_slices(
+            lambda run: coarsen(points, finer.runs[run], size, claims, self._run_rngs[run], _RUN_STEPS),
+            range(len(finer.runs)),
         )
-        if not undersized or 2 * len(leaves) > largest:
-            return Flow(linkage, leaves, stages, evidence, undersized)
-        first_half = settled * rng.random(settled.shape, dtype=np.float32)
-        counts, leaves = np.hstack([first_half, settled - first_half]), np.tile(leaves, 2)
+        return Level(runs, runs[0] if len(runs) == 1 else self._pool(points, claims, runs, finer, size))
 
-
-def _descend(
-    weighted: WeightedCorpus, word_counts: Floats, leaves: Integers, scale: float
-) -> tuple[Floats, tuple[Stage, ...], Evidence, Floats]:
-    """One flow, and the counts of its first settled model."""
-    size = len(leaves)
-    factors = weighted.settle(word_counts, None, _FIRST_STEPS)
-    settled = factors.word_counts
-    slots, nodes = np.arange(size), np.arange(size)
-    merges: list[Integers] = []
-    stages, measurements = [], []
-    with progress("Renormalizing", total=size - 1) as bar:
-        while True:
-            stages.append(weighted.stage(factors, nodes.copy(), scale))
-            word_pairs, links = (
-                weighted.word_pairs.joint(factors),
-                weighted.graph.joint(factors.document_counts),
-            )
-            filler = filler_topics(word_pairs, weighted.tuning.filler_below)
-            gaps = spectral_gaps(without(word_pairs, filler))
-            measurements.append(Measurement(len(slots), cohesion(links), gaps))
-
-            num_removed = max(1, int(len(slots) * _REMOVED_PER_STAGE))
-            step = coarsen(word_pairs, links, filler, num_removed)
-            for kept, emptied in step.pairs:
-                nodes[kept] = size + len(merges)
-                merges.append(slots[[kept, emptied]])
-            slots, nodes = (np.delete(ids, [emptied for _, emptied in step.pairs]) for ids in (slots, nodes))
-            bar.update(num_removed)
-            if len(slots) == 1:
-                break
-            summing = (step.destination[:, None] == np.arange(len(slots))).astype(np.float32)
-            merged = factors.word_counts @ summing, factors.document_counts @ summing
-            factors = weighted.settle(*merged, _LATER_STEPS)
-
-    evidence = Evidence.from_measurements(measurements, len(weighted.graph.documents))
-    return to_linkage(np.array(merges)), tuple(stages), evidence, settled
+    def _pool(
+        self, points: Floats, claims: Floats, runs: list[Integers], finer: Level, size: int
+    ) -> Integers:
+        """The same step on other vectors, in which documents are as alike as the runs keep them together."""
+        votes = compact(sparse.hstack([membership(labels, size) for labels in runs]) / np.sqrt(len(runs)))
+        agreed = coarsen(votes, finer.pooled, size, claims, self._rng, _POOLED_STEPS)
+        return settle(points, agreed, size, _FINAL_STEPS)

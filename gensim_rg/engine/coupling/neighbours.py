@@ -1,88 +1,101 @@
-"""Which documents resemble each other, and how well a set of topics keeps them together."""
+"""Each document's nearest neighbours, by an exact search."""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 
-from ...inputs.corpus import Corpus, compact
-from ...runtime.arrays import Floats, Integers
+from ...inputs.corpus import compact
+from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.kernels import kernel
 from ...runtime.parallel import run_slices
-from .weighting import specificity, with_values
+from .vectors import Vectors, transposed
 
-_MAX_DOCUMENTS = 3000  # the search is quadratic
-_ROWS_PER_SLICE = 128
+NUM_NEIGHBOURS = 50
+_RANK_OFFSET = 10
+_ROWS_PER_SLICE = 256
+_STRIDE = 7919  # a prime, to start each document's search at another place
+
+
+class Neighbours(NamedTuple):
+    """(documents, ranks) arrays, nearest first. A similarity of 0 marks a rank that nothing fills."""
+
+    documents: Integers
+    similarities: Floats
+
+    def rank_weights(self) -> Floats:
+        """1 / (rank + 10), which gives each doubling of the neighbourhood about an equal say."""
+        ranks = np.arange(self.documents.shape[1], dtype=np.float32)
+        return np.asarray((self.similarities > 0) / (ranks + _RANK_OFFSET))
+
+    def links(self) -> Sparse:
+        """Symmetric documents x documents weights: sqrt(similarity) x the rank's weight, from both ends."""
+        size, depth = self.documents.shape
+        weights = np.sqrt(self.similarities) * self.rank_weights()
+        cells = weights.ravel(), self.documents.flatten(), np.arange(size + 1) * depth
+        outgoing = sparse.csr_array(cells, shape=(size, size))
+        return compact(outgoing + outgoing.T)
+
+
+def nearest(vectors: Vectors) -> Neighbours:
+    """The documents of largest positive dot product, in O(documents^2)."""
+    size, columns = vectors.shape[0], transposed(vectors)
+    shape = size, max(1, min(NUM_NEIGHBOURS, size // 4))
+    found = Neighbours(np.zeros(shape, np.int32), np.zeros(shape, np.float32))
+
+    def search(first: int) -> None:
+        rows = slice(first, first + _ROWS_PER_SLICE)
+        best = found.documents[rows], found.similarities[rows]
+        if sparse.issparse(vectors):
+            by_column = columns.indptr, columns.indices, columns.data
+            _search_sparse(vectors.indptr, vectors.indices, vectors.data, *by_column, first, *best)
+        else:
+            _search_dense(vectors[rows] @ columns, first, *best)
+
+    run_slices(search, range(0, size, _ROWS_PER_SLICE))
+    return found
 
 
 @kernel
-def _similarities(
+def _keep_largest(products: Floats, document: int, others: Integers, similarities: Floats) -> None:
+    """Short documents tie often. Were ties to go to the first document, it would be everyone's neighbour."""
+    size, last = len(products), len(others) - 1
+    products[document], least, start = 0, np.float32(0), document * _STRIDE % size
+    for low, high in ((start, size), (0, start)):
+        for other in range(np.uint32(low), np.uint32(high)):
+            if products[other] > least:
+                rank = last
+                while rank > 0 and similarities[rank - 1] < products[other]:
+                    others[rank], similarities[rank] = others[rank - 1], similarities[rank - 1]
+                    rank -= 1
+                others[rank], similarities[rank] = other, products[other]
+                least = similarities[last]
+
+
+@kernel
+def _search_dense(products: Floats, first: int, others: Integers, similarities: Floats) -> None:
+    for row in range(len(others)):
+        _keep_largest(products[row], first + row, others[row], similarities[row])
+
+
+@kernel
+def _search_sparse(
     bounds: Integers,
-    words: Integers,
+    columns: Integers,
     values: Floats,
-    word_bounds: Integers,
+    column_bounds: Integers,
     documents: Integers,
-    word_values: Floats,
+    column_values: Floats,
     first: int,
-    out: Floats,
+    others: Integers,
+    similarities: Floats,
 ) -> None:
-    """Add to `out` the dot products of documents `first`, `first + 1`, ... with every other document."""
-    for row in range(len(out)):
-        products = out[row]
+    products = np.empty(len(bounds) - 1, np.float32)
+    for row in range(len(others)):
+        for other in range(len(products)):
+            products[other] = 0
         for i in range(bounds[first + row], bounds[first + row + 1]):
-            value, word = values[i], words[i]
-            for j in range(np.uint32(word_bounds[word]), np.uint32(word_bounds[word + 1])):
-                products[np.uint32(documents[j])] += value * word_values[j]
-        products[first + row] = 0
-
-
-@kernel
-def _count_links(neighbours: Integers, weights: Floats, topic: Integers, links: Floats) -> None:
-    for document in range(len(neighbours)):
-        row = links[topic[document]]
-        for rank in range(len(weights)):
-            if neighbours[document, rank] >= 0:
-                row[topic[neighbours[document, rank]]] += weights[rank]
-
-
-class NeighbourGraph:
-    """Links each of a sample of documents to the quarter most like it, by tf-idf cosine.
-
-    Only ranks are kept, so a tight subject and a loose one count alike. Weights that fall as 1 / rank
-    give each doubling of the neighbourhood an equal say.
-    """
-
-    def __init__(self, corpus: Corpus, rank_offset: float, rng: np.random.Generator) -> None:
-        self.documents = np.sort(rng.permutation(np.flatnonzero(corpus.lengths))[:_MAX_DOCUMENTS])
-        counts = corpus.counts[self.documents]
-        vectors = with_values(counts, counts.data * specificity(corpus)[counts.indices])
-        norms = np.sqrt(vectors.power(2).sum(axis=1)) + 1e-20
-        rows = compact(sparse.diags_array(1 / norms) @ vectors)
-        columns, size = rows.T.tocsr(), len(self.documents)
-        depth = max(size // 4, 1)
-        # Short documents tie often; this breaks ties the same way everywhere, and not by file order.
-        tie_breaker = (1 + 1e-4 * rng.random(size)).astype(np.float32)
-
-        def nearest(first: int) -> Integers:
-            similarity = np.zeros((min(_ROWS_PER_SLICE, size - first), size), np.float32)
-            by_word = columns.indptr, columns.indices, columns.data
-            _similarities(rows.indptr, rows.indices, rows.data, *by_word, first, similarity)
-            # Non-negative floats sort like their bits, so one integer holds similarity and document.
-            keys = (similarity * tie_breaker).view(np.int32).astype(np.int64) << 32 | np.arange(size)
-            keys = np.sort(np.partition(keys, size - depth)[:, size - depth :])[:, ::-1]
-            return np.where(keys >> 32 > 0, keys & 0xFFFFFFFF, -1).astype(np.int32)
-
-        self.neighbours = np.vstack(run_slices(nearest, range(0, size, _ROWS_PER_SLICE)))
-        self.weights = 1 / (np.arange(depth) + rank_offset)
-
-    def joint(self, document_counts: Floats) -> Floats:
-        """The share of links between documents whose main topics are a and b."""
-        links = np.zeros((document_counts.shape[1],) * 2)
-        _count_links(self.neighbours, self.weights, document_counts[self.documents].argmax(axis=1), links)
-        return np.asarray((links + links.T) / max(2 * links.sum(), 1e-12))
-
-
-def cohesion(links: Floats) -> float:
-    """q ln(q / e), where a share q of the links lies inside topics and chance would put e there.
-
-    It is ln K for K equal topics that keep every link, and falls if they are merged or split.
-    """
-    return float(special.rel_entr(np.trace(links), (links.sum(axis=0) ** 2).sum()))
+            value, column = values[i], columns[i]
+            for j in range(np.uint32(column_bounds[column]), np.uint32(column_bounds[column + 1])):
+                products[np.uint32(documents[j])] += value * column_values[j]
+        _keep_largest(products, first + row, others[row], similarities[row])

@@ -4,15 +4,15 @@ import numpy as np
 from scipy import sparse
 
 from ...inputs.corpus import Corpus, compact
-from ...runtime.arrays import Sparse
+from ...runtime.arrays import Floats, Sparse
 from ..em import Factors
-from .weighted_corpus import priors
-from .word_pairs import PairCounter
+from .weighting import with_values
 
 SIGNIFICANT = 5.0  # standard deviations; generous, because the two halves are not independent
 _MAX_DOCUMENTS, _MAX_TOKENS = 8000, 750_000
 _PROBE_TOPICS = 16
 _PROBE_STEPS = 25
+_PRIORS = 1 / _PROBE_TOPICS, 3 / _PROBE_TOPICS  # pseudo-counts, without which pLSA overfits short text
 _SHUFFLED_DOCUMENTS = 4000  # a half is shuffled again until this many describe chance
 _MAX_SHUFFLES = 20
 
@@ -32,17 +32,26 @@ def topic_signal(corpus: Corpus, rng: np.random.Generator) -> float:
     first, second = Corpus(counts[0::2]), Corpus(counts[1::2])
     excess = variance = 0.0
     for seen, unseen in ((first, second), (second, first)):
-        topics = (
-            Factors.random(seen, _PROBE_TOPICS, rng).relax(_PROBE_STEPS, *priors(_PROBE_TOPICS)).word_counts
-        )
+        topics = Factors.random(seen, _PROBE_TOPICS, rng).relax(_PROBE_STEPS, *_PRIORS).word_counts
         repeats = int(np.clip(_SHUFFLED_DOCUMENTS // unseen.num_documents, 2, _MAX_SHUFFLES))
         versions = [unseen, *(Corpus(_shuffled(unseen.counts, rng)) for _ in range(repeats))]
-        real, *shuffled = (
-            PairCounter(each).attraction_by_document(Factors(each, topics)) for each in versions
-        )
+        real, *shuffled = (_attraction(Factors(each, topics)) for each in versions)
         excess += real.sum() - np.mean(shuffled, axis=0).sum()
         variance += (1 + 1 / repeats) * np.var(shuffled, axis=0, ddof=1).sum()
     return float(excess / np.sqrt(variance + 1e-12))
+
+
+def _attraction(factors: Factors) -> Floats:
+    """How much more than by chance two different words of each document belong to the same topic."""
+    corpus = factors.corpus
+    lengths, squares = corpus.lengths, with_values(corpus.counts, corpus.counts.data**2)
+    pairs = lengths**2 - squares @ np.ones(corpus.num_words)
+    weights = np.divide(lengths, pairs, out=np.zeros_like(pairs), where=pairs > 1e-4 * lengths**2)
+    votes = factors.word_votes().astype(np.float64)
+    shares = votes.sum(axis=0) / lengths.sum()
+    together = ((votes - np.outer(lengths, shares)) ** 2).sum(axis=1)
+    alone = ((factors.word_counts / factors.word_totals()[:, None] - shares) ** 2).sum(axis=1)
+    return np.asarray(weights * (together - squares @ alone))
 
 
 def _shuffled(counts: Sparse, rng: np.random.Generator) -> Sparse:

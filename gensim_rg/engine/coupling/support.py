@@ -1,66 +1,76 @@
-"""From what a flow measured to the support for each number of topics."""
+"""From what the flow measured to the support for each number of topics, and from that to an answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from ...runtime.arrays import Floats
+from ...runtime.arrays import Floats, Integers
 from .tuning import TUNED, Tuning
 
-ROOM = 0.5  # the part of the starting size within which an answer can be trusted
-_OVERSIZE = 1.15  # a gap shows only in a model this much larger, filler aside
-_STAGES_PER_GAP = 3  # a real gap shows at every larger size; a chance one does not
-_DOCUMENTS_PER_TOPIC = 4  # with fewer, the number of documents itself makes a gap
-
-
-@dataclass(frozen=True)
-class Measurement:
-    """The measurements at one size of the flow."""
-
-    size: int
-    cohesion: float
-    gaps: Floats
+CLEAR_GAP = 4.0
+_NOISE_WIDTH = 0.15  # in ln T: measurements at neighbouring sizes differ mostly by luck
+_TOLERANCE = 0.6  # in ln T: a size also gains from the support for those near it
+_DISTINCT = 1.5  # two sizes within this factor are one scale
+_LOCAL_PEAK = 0.25  # of the highest peak, for another to count as a scale
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Element T - 1 of each array belongs to T topics. Gaps could be read up to `readable` topics."""
+    """What was measured at each of `sizes`, which rise.
 
+    Attributes
+    ----------
+    cohesion : the modularity of the topics among the documents' neighbours.
+    halves : the adjusted mutual information between the topics of two halves of the documents.
+    runs : the adjusted Rand index between runs.
+    imbalance : T times the sum of the topics' squared shares, which is 1 if they are equal.
+    gaps : element T - 1 is the strength of the spectral gap at T, for every T up to the largest size.
+    """
+
+    sizes: Integers
     cohesion: Floats
-    gap: Floats
-    readable: float = np.inf
+    halves: Floats
+    runs: Floats
+    imbalance: Floats
+    gaps: Floats
 
-    @classmethod
-    def from_measurements(cls, measurements: list[Measurement], num_documents: int) -> Self:
-        """Interpolate cohesion in ln T, and read the gap at T from the next larger models."""
-        measurements = sorted(measurements, key=lambda each: each.size)
-        sizes, candidates = [each.size for each in measurements], np.arange(1, measurements[-1].size + 1)
-        cohesion = np.interp(
-            np.log(candidates), np.log([1, *sizes]), [0, *(r.cohesion for r in measurements)]
+    def terms(self) -> Floats:
+        """(largest size - 1, 5): what the score weighs, in the order of `Tuning`, for T = 2, 3, ..."""
+        measured, wanted = np.log(self.sizes), np.log(np.arange(2, self.sizes[-1] + 1))
+        closeness = np.exp(-0.5 * ((measured[:, None] - measured) / _NOISE_WIDTH) ** 2)
+        smoothing = closeness / closeness.sum(axis=1, keepdims=True)
+        columns = (
+            np.log(np.maximum(self.cohesion, 1e-3)),
+            smoothing @ self.halves,
+            -np.log(1.03 - smoothing @ self.runs),
+            smoothing @ np.log(self.imbalance),
         )
-        log_gap = np.zeros(len(candidates))
-        for size in candidates[1 : num_documents // _DOCUMENTS_PER_TOPIC]:
-            if larger := [r.gaps[size - 2] for r in measurements if len(r.gaps) >= _OVERSIZE * size][
-                :_STAGES_PER_GAP
-            ]:
-                log_gap[size - 1] = np.log(larger).mean()
-        return cls(
-            np.maximum(cohesion, 1e-6), np.exp(log_gap), max(len(r.gaps) for r in measurements) / _OVERSIZE
-        )
+        return np.column_stack([*(np.interp(wanted, measured, each) for each in columns), self.gaps[1:]])
 
     def support(self, tuning: Tuning = TUNED) -> Floats:
-        """A distribution over T from 2 up: broad where cohesion has a plateau, a spike at a sharp gap.
-
-        A gap counts as far as it exceeds every gap at a larger T; otherwise it only groups finer topics.
-        """
-        finer = np.append(np.maximum.accumulate(self.gap[::-1])[-2::-1], 1)
-        excess = np.log(np.maximum(self.gap / finer, 1))
-        score = tuning.cohesion_power * np.log(self.cohesion) + tuning.gap_power * excess
-        weights = np.exp(score[1:] - score[1:].max())
+        """Element T - 1 is the weight of evidence for T topics: a broad hill, with a spike at a gap."""
+        terms, sizes = self.terms(), np.arange(2, self.sizes[-1] + 1)
+        score = terms[:, :-1] @ np.array(tuning[:4])
+        nearness = np.exp(-np.abs(np.log(sizes[:, None] / sizes)) / _TOLERANCE)
+        score = np.log(nearness @ (np.exp(score - score.max()) / sizes)) + tuning.gap * terms[:, -1]
+        weights = np.exp(score - score.max())
         return np.concatenate([[0], weights / weights.sum()])
 
 
-def quantile(support: Floats, share: float) -> int:
-    """The smallest T that has `share` of the support at or below it."""
-    return int(np.searchsorted(np.cumsum(support), share * support.sum())) + 1
+def answer(support: Floats, tuning: Tuning = TUNED, also: Sequence[int] = ()) -> tuple[int, tuple[int, int]]:
+    """The highest peak, and the range of the sizes with a good share of its support, which holds `also`."""
+    plausible = [*(np.flatnonzero(support >= tuning.interval_level * support.max()) + 1).tolist(), *also]
+    return int(support.argmax()) + 1, (min(plausible), max(plausible))
+
+
+def other_scales(evidence: Evidence, support: Floats) -> tuple[int, ...]:
+    """Sizes apart from the answer with a clear gap, or that lead the support for some way around them."""
+    sizes, scales = np.arange(1, len(support) + 1), [int(support.argmax()) + 1]
+    is_near = np.maximum(sizes[:, None], sizes) <= _DISTINCT * np.minimum(sizes[:, None], sizes)
+    is_peak = (support >= (is_near * support).max(axis=1)) & (support >= _LOCAL_PEAK * support.max())
+    candidates = sizes[(is_peak | (evidence.gaps >= CLEAR_GAP)) & (sizes > 1)]
+    for size in candidates[np.argsort(-support[candidates - 1], kind="stable")].tolist():
+        if not is_near[size - 1, np.array(scales) - 1].any():
+            scales.append(size)
+    return tuple(sorted(scales[1:]))

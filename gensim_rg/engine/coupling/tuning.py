@@ -1,14 +1,17 @@
-"""The four constants that were tuned on labelled text; `benchmarks.accuracy.tune` chooses them."""
+"""The fitted part of the method. `python -m benchmarks.accuracy CORPORA fit` prints these values."""
 
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Tuning:
-    filler_below: float = 0.5  # of the mean self-attraction: a weaker topic dissolves
-    rank_offset: float = 20  # the neighbour of rank r = 0, 1, ... weighs 1 / (r + rank_offset)
-    cohesion_power: float = 25  # support = cohesion ** cohesion_power * gap ** gap_power
-    gap_power: float = 6
+from typing import NamedTuple
 
 
-TUNED = Tuning()
+class Tuning(NamedTuple):
+    """The weight of each of `Evidence.terms`, and the share of the peak's support that ends the interval."""
+
+    cohesion: float
+    halves: float
+    runs: float
+    imbalance: float
+    gap: float
+    interval_level: float
+
+
+TUNED = Tuning(cohesion=8.0, halves=8.0, runs=0.65, imbalance=-6.0, gap=0.5, interval_level=0.4)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from ...inputs.corpus import Corpus
-from ...runtime.arrays import Floats, Sparse
+from ...runtime.arrays import Floats, Mask, Sparse
 
 _LEAST_WEIGHT = 0.01  # lets a word follow its documents without steering them
 
@@ -15,13 +15,13 @@ def as_counts(corpus: Corpus) -> Corpus:
     return corpus if typical >= 1 else Corpus(with_values(corpus.counts, corpus.counts.data / typical))
 
 
-def damped(corpus: Corpus) -> Corpus:
-    """log2(1 + count), so that a repeated word is not fresh evidence, with stop words faded.
+def damped(corpus: Corpus, ignored: Mask) -> Corpus:
+    """log2(1 + count), so that a repeated word is not fresh evidence, with the `ignored` words faded.
 
-    A word fades as far as it says less than one nat about the document, which needs no word list.
+    Any other word fades as far as it says less than one nat about the document, which needs no word list.
     """
     counts = corpus.counts
-    weights = np.clip(specificity(corpus), _LEAST_WEIGHT, 1).astype(np.float32)
+    weights = np.clip(specificity(corpus) * ~ignored, _LEAST_WEIGHT, 1).astype(np.float32)
     return Corpus(with_values(counts, np.log2(1 + counts.data) * weights[counts.indices]))
 
 

@@ -6,4 +6,5 @@
 VERSION = 2
 HEADER = "gensim_rg"
 CURVE_ARRAYS = ("num_topics", "density", "energy", "entropy", "log_partition")
+EVIDENCE_ARRAYS = ("sizes", "cohesion", "halves", "runs", "imbalance", "gaps")
 SPARSE_ARRAYS = ("data", "indices", "indptr")

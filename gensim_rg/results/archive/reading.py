@@ -11,12 +11,13 @@ from typing import Any, BinaryIO
 import numpy as np
 from scipy import sparse
 
+from ...engine.coupling.support import Evidence
 from ...engine.tree import Stage
 from ...inputs.usage import WordUsage
 from ..curve import Curve
 from ..suggestion import Estimate, Suggestion
 from ..tree import TopicTree
-from .layout import CURVE_ARRAYS, HEADER, SPARSE_ARRAYS, VERSION
+from .layout import CURVE_ARRAYS, EVIDENCE_ARRAYS, HEADER, SPARSE_ARRAYS, VERSION
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _DAMAGE = (
@@ -75,7 +76,15 @@ def _suggestion(header: dict[str, Any], arrays: Mapping[str, Any]) -> Suggestion
     vocabulary = tuple(header["vocabulary"])
     stages = tuple(_stage(arrays, f"stage{i}.", len(vocabulary)) for i in range(header["num_stages"]))
     usage = _usage(header, arrays)
-    tree = TopicTree(arrays["linkage"], arrays["leaves"], stages, vocabulary, header["num_documents"], usage)
+    tree = TopicTree(
+        arrays["linkage"],
+        arrays["leaves"],
+        stages,
+        vocabulary,
+        header["num_documents"],
+        usage,
+        arrays.get("salience"),
+    )
     if tree.linkage.shape != (tree.size - 1, 4) or len(stages[0].nodes) != tree.size:
         raise ValueError("its tree and its topics do not match")
     # A node made from a later one would send walks of the tree round for ever.
@@ -93,7 +102,16 @@ def _suggestion(header: dict[str, Any], arrays: Mapping[str, Any]) -> Suggestion
         block_model_levels=tuple(map(_pair, header["block_model_levels"])),
         warnings=tuple(header["warnings"]),
         record=header["record"],
+        finest=header.get("finest"),
+        is_clear=header.get("is_clear", True),
+        evidence=_evidence(arrays),
     )
+
+
+def _evidence(arrays: Mapping[str, Any]) -> Evidence | None:
+    if "evidence.sizes" not in arrays:
+        return None
+    return Evidence(**{name: arrays[f"evidence.{name}"] for name in EVIDENCE_ARRAYS})
 
 
 def _usage(header: dict[str, Any], arrays: Mapping[str, Any]) -> WordUsage | None:
@@ -119,7 +137,7 @@ def _stage(arrays: Mapping[str, Any], prefix: str, num_words: int) -> Stage:
     nodes = arrays[prefix + "nodes"]
     counts = sparse.csr_array(tuple(arrays[prefix + name] for name in SPARSE_ARRAYS), (len(nodes), num_words))
     counts.check_format(full_check=True)  # SciPy would follow a wrong index out of bounds
-    return Stage(nodes, counts, arrays[prefix + "alpha"])
+    return Stage(nodes, counts, arrays[prefix + "alpha"], arrays.get(prefix + "stability"))
 
 
 def _pair(values: list[int]) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...runtime.atomic import atomic_path
-from .layout import CURVE_ARRAYS, HEADER, SPARSE_ARRAYS, VERSION
+from .layout import CURVE_ARRAYS, EVIDENCE_ARRAYS, HEADER, SPARSE_ARRAYS, VERSION
 
 if TYPE_CHECKING:
     from ..suggestion import Suggestion
@@ -29,6 +29,8 @@ def _header(suggestion: "Suggestion") -> dict[str, Any]:
         "version": VERSION,
         "num_topics": suggestion.num_topics,
         "interval": suggestion.interval,
+        "finest": suggestion.finest,
+        "is_clear": suggestion.is_clear,
         "scales": suggestion.scales,
         "criterion": suggestion.criterion,
         "tree_source": suggestion.tree_source,
@@ -54,6 +56,9 @@ def _header(suggestion: "Suggestion") -> dict[str, Any]:
 def _arrays(suggestion: "Suggestion") -> dict[str, Any]:
     tree = suggestion.tree
     arrays = {"support": suggestion.support, "linkage": tree.linkage, "leaves": tree.leaves}
+    arrays["salience"] = tree.word_salience
+    if suggestion.evidence is not None:
+        arrays |= {f"evidence.{name}": getattr(suggestion.evidence, name) for name in EVIDENCE_ARRAYS}
     if tree.usage is not None:
         arrays |= {"usage.dfs": tree.usage.dfs, "usage.cfs": tree.usage.cfs}
     for i, estimate in enumerate(suggestion.estimates.values()):
@@ -61,6 +66,6 @@ def _arrays(suggestion: "Suggestion") -> dict[str, Any]:
         for name in (*CURVE_ARRAYS, "linkage", "leaves"):
             arrays[f"estimate{i}.{name}"] = getattr(estimate.curve, name)
     for i, stage in enumerate(tree.stages):
-        arrays |= {f"stage{i}.nodes": stage.nodes, f"stage{i}.alpha": stage.alpha}
+        arrays |= {f"stage{i}.{name}": getattr(stage, name) for name in ("nodes", "alpha", "stability")}
         arrays |= {f"stage{i}.{name}": getattr(stage.counts, name) for name in SPARSE_ARRAYS}
     return arrays

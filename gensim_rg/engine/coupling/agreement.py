@@ -1,0 +1,57 @@
+"""How far two labellings of the same documents agree, and how well one keeps neighbours together."""
+
+import numpy as np
+from scipy import special
+
+from ...runtime.arrays import Floats, Integers
+from .neighbours import Neighbours
+
+
+def shared_documents(first: Integers, second: Integers, shape: tuple[int, int]) -> Floats:
+    """How many documents each topic of one labelling shares with each of the other."""
+    return np.bincount(first * shape[1] + second, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
+
+
+def overlaps(first: Integers, second: Integers, shape: tuple[int, int]) -> Floats:
+    """The Jaccard index of each pair of topics: their shared documents over those of either.
+
+    "Either" counts one more, so that two or three documents agreeing by luck do not make a topic.
+    """
+    shared = shared_documents(first, second, shape)
+    return np.asarray(shared / (shared.sum(axis=1)[:, None] + shared.sum(axis=0) - shared + 1))
+
+
+def adjusted_rand(first: Integers, second: Integers, size: int) -> float:
+    """1 for the same grouping, and 0 for as many pairs in common as chance gives."""
+    shared = shared_documents(first, second, (size, size))
+    both, left, right, every = (
+        (counts * (counts - 1)).sum()
+        for counts in (shared, shared.sum(axis=1), shared.sum(axis=0), shared.sum())
+    )
+    expected = left * right / every
+    return float((both - expected) / max((left + right) / 2 - expected, 1e-9))
+
+
+def adjusted_information(first: Integers, second: Integers, size: int, shuffle: Integers) -> float:
+    """Mutual information, from 0 for what remains after `shuffle` to 1 for the same grouping."""
+
+    def entropy(counts: Floats | Integers) -> float:
+        return float(special.entr(counts / len(first)).sum())
+
+    apart = entropy(np.bincount(first)) + entropy(np.bincount(second))
+    real, expected = (
+        apart - entropy(shared_documents(first, x, (size, size))) for x in (second, second[shuffle])
+    )
+    return (real - expected) / max(apart / 2 - expected, 1e-9)
+
+
+def cohesion(labels: Integers, neighbours: Neighbours) -> float:
+    """Modularity: the share of the links that stay inside a topic, less the share that chance would keep."""
+    weights = neighbours.rank_weights()
+    inside = np.vdot(weights, labels[neighbours.documents] == labels[:, None]) / max(weights.sum(), 1e-9)
+    return float(inside - concentration(labels))
+
+
+def concentration(labels: Integers) -> float:
+    """The chance that two documents share a topic."""
+    return float(((np.bincount(labels) / len(labels)) ** 2).sum())

@@ -1,0 +1,46 @@
+"""Joining the flow's levels into one merge tree."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from ...runtime.arrays import Floats, Integers
+from ..tree import to_linkage
+from .agreement import shared_documents
+from .coarsening import cheapest_merges
+from .flow import Flow
+from .vectors import topic_sums
+
+
+def link_levels(flow: Flow, sizes: Sequence[int]) -> tuple[Floats, list[Integers]]:
+    """The linkage whose leaves are the topics at the first of the falling `sizes`, and each level's nodes.
+
+    Documents move as topics settle, so levels are only nearly nested. A topic hangs under the coarser one
+    that took most of its documents.
+    """
+    num_leaves = sizes[0]
+    slots = np.arange(num_leaves)
+    nodes: list[Integers] = [np.arange(num_leaves)]
+    merges: list[Integers] = []
+    for size, next_size in zip(sizes, [*sizes[1:], 1], strict=True):
+        labels, current = flow.at(size).pooled, nodes[-1].copy()
+        coarser = flow.at(next_size).pooled if next_size > 1 else np.zeros_like(labels)
+        parents = best_matches(labels, coarser, (size, next_size))
+        sums = topic_sums(flow.modes.positions(size), labels, size)
+        for kept, emptied in cheapest_merges(sums, size - next_size, parents):
+            current[kept] = num_leaves + len(merges)
+            merges.append(slots[[kept, emptied]])
+        survivors = np.unique(parents, return_index=True)[1]  # a merge keeps the lower row
+        slots = slots[survivors]
+        nodes.append(current[survivors])
+    return to_linkage(np.array(merges)), nodes[:-1]
+
+
+def best_matches(labels: Integers, other: Integers, shape: tuple[int, int]) -> Integers:
+    """For each topic, the one of `other` that holds most of it, while using as many of those as can be."""
+    shared = shared_documents(labels, other, shape)
+    matches = shared.argmax(axis=1)
+    rows, columns = linear_sum_assignment(shared - shared.max(axis=1, keepdims=True), maximize=True)
+    matches[rows] = columns
+    return np.asarray(matches)

@@ -1,0 +1,70 @@
+"""Which topics come back when they are sought in other documents."""
+
+import numpy as np
+
+from ...inputs.corpus import compact
+from ...runtime.arrays import Floats, Integers, Sparse
+from ...runtime.parallel import run_slices
+from .agreement import adjusted_information, overlaps
+from .flow import Flow
+from .modes import slow_modes
+from .vectors import Vectors, nearest_topics, topic_sums
+
+STABLE = 0.5  # a topic above this overlap replicates
+_DOCUMENTS_FOR_SPLITS, _MOST_SPLITS = 20_000, 4  # one split of a small corpus is noisy, and cheap to repeat
+
+
+class _Half:
+    """A flow on some of the documents, with the links among those alone, whose topics then label all."""
+
+    def __init__(
+        self, vectors: Vectors, links: Sparse, rows: Integers, num_modes: int, rng: np.random.Generator
+    ) -> None:
+        self._vectors, self._own = vectors, vectors[rows]
+        modes = slow_modes(self._own, compact(links[rows][:, rows]), num_modes, rng)
+        self._flow = Flow(modes, [np.zeros(len(rows), np.int64)], rng)
+        self._labels: dict[int, Integers] = {}
+
+    def labels(self, size: int) -> Integers:
+        if size not in self._labels:
+            sums = topic_sums(self._own, self._flow.at(size).pooled, size)
+            self._labels[size] = nearest_topics(self._vectors, sums)[0]
+        return self._labels[size]
+
+
+class Replication:
+    """Pairs of flows on disjoint halves of the documents. They start from no model, since each saw both."""
+
+    def __init__(self, vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.Generator) -> None:
+        num_documents = vectors.shape[0]
+        self._largest, self._shuffle = num_documents // 2, rng.permutation(num_documents)
+        num_splits = int(np.clip(_DOCUMENTS_FOR_SPLITS // num_documents, 1, _MOST_SPLITS))
+        orders = [rng.permutation(num_documents) for _ in range(num_splits)]
+        halves = [np.sort(order[side::2]) for order in orders for side in (0, 1)]
+        self._halves = run_slices(
+            lambda job: _Half(vectors, links, job[0], min(num_modes, self._largest), job[1]),
+            list(zip(halves, rng.spawn(len(halves)), strict=True)),
+        )
+
+    def agreement(self, size: int) -> float:
+        """The adjusted mutual information between the two halves' labels."""
+        pairs = self._pairs(size)
+        return float(np.mean([adjusted_information(*pair, size, self._shuffle) for pair in pairs] or 0))
+
+    def stability(self, labels: Integers, size: int) -> Floats:
+        """For each topic, the least Jaccard overlap among it and its best match in either half.
+
+        The two matches must overlap each other, which no document that they both learnt from can cause.
+        """
+        scores, shape = [], (size, size)
+        for first, second in self._pairs(size):
+            with_first, with_second = overlaps(labels, first, shape), overlaps(labels, second, shape)
+            between = overlaps(first, second, shape)[with_first.argmax(axis=1), with_second.argmax(axis=1)]
+            scores.append(np.minimum(between, np.minimum(with_first.max(axis=1), with_second.max(axis=1))))
+        return np.asarray(np.mean(scores, axis=0)) if scores else np.zeros(size)
+
+    def _pairs(self, size: int) -> list[tuple[Integers, Integers]]:
+        if size > self._largest:
+            return []
+        labels = run_slices(lambda half: half.labels(size), self._halves)
+        return list(zip(labels[::2], labels[1::2], strict=True))

@@ -1,0 +1,94 @@
+"""The search for a number: run the flow, measure it at every size, and start higher if need be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...runtime.arrays import Floats, Integers, Sparse
+from ...runtime.progress import progress
+from .agreement import adjusted_rand, cohesion, concentration
+from .flow import Flow, ladder
+from .modes import Modes, slow_modes
+from .neighbours import Neighbours, nearest
+from .replication import STABLE, Replication
+from .support import CLEAR_GAP, Evidence, answer
+from .vectors import Vectors
+
+NUM_RUNS = 8
+_FIRST_LARGEST, _MOST_TOPICS = 200, 1000
+_MODES_PER_TOPIC = 1.2  # a gap shows only with some modes beyond it
+_DOCUMENTS_PER_TOPIC = 3
+_ISOLATED = 0.68  # an eigenvalue this high is still a separate group of documents
+_NEAR_THE_TOP = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """`evidence` is of the pooled topics, and `by_model` of each model's own runs."""
+
+    flow: Flow
+    replication: Replication
+    evidence: Evidence
+    by_model: list[Evidence]
+
+    @property
+    def is_undersized(self) -> bool:
+        """Whether the answer is so near the largest size tried that there may be more topics."""
+        return bool(answer(self.evidence.support())[0] > _NEAR_THE_TOP * self.evidence.sizes[-1])
+
+    def stability(self, size: int) -> Floats:
+        return self.replication.stability(self.flow.at(size).pooled, size)
+
+    def finest(self, sizes: Sequence[int]) -> int:
+        """The largest of these sizes at which most topics replicate, or 1."""
+        falling = sorted(sizes, reverse=True)
+        return next((size for size in falling if (self.stability(size) > STABLE).mean() > 0.5), 1)
+
+
+def search(vectors: Vectors, starts: Sequence[Integers], rng: np.random.Generator) -> Search:
+    """Renormalize each of `starts`, which give the documents' main topics in one model each."""
+    neighbours = nearest(vectors)
+    links, num_documents = neighbours.links(), vectors.shape[0]
+    limit = max(2, min(_MOST_TOPICS, num_documents // _DOCUMENTS_PER_TOPIC))
+    largest = min(_FIRST_LARGEST, limit)
+    while True:
+        modes = slow_modes(vectors, links, min(round(_MODES_PER_TOPIC * largest) + 8, num_documents), rng)
+        if largest == limit or modes.values[largest - 1] < _ISOLATED:
+            found = _measure(vectors, neighbours, links, modes, starts, largest, rng)
+            if largest == limit or not found.is_undersized:
+                return found
+        largest = min(2 * largest, limit)
+
+
+def _measure(
+    vectors: Vectors,
+    neighbours: Neighbours,
+    links: Sparse,
+    modes: Modes,
+    starts: Sequence[Integers],
+    largest: int,
+    rng: np.random.Generator,
+) -> Search:
+    gaps = modes.gaps()[:largest]
+    clearest = [index + 1 for index in np.argsort(-gaps)[:3].tolist() if gaps[index] >= CLEAR_GAP]
+    sizes = ladder(largest, clearest)
+    flow = Flow(modes, list(starts) * -(-NUM_RUNS // len(starts)), rng)
+    replication = Replication(vectors, links, len(modes.values), rng)
+    rows = []
+    for size in progress("Renormalizing", sizes):
+        runs, pooled = flow.at(size)
+        between_runs = np.mean([adjusted_rand(runs[i - 1], runs[i], size) for i in range(len(runs))])
+        shared = replication.agreement(size), between_runs
+        rows.append(
+            [
+                (cohesion(labels, neighbours), *shared, size * concentration(labels))
+                for labels in (pooled, *runs[: len(starts)])
+            ]
+        )
+    rising = np.array(sizes[::-1])
+    evidence, *by_model = (
+        Evidence(rising, cohesions, halves, runs, imbalance, gaps)
+        for cohesions, halves, runs, imbalance in np.array(rows[::-1]).transpose(1, 2, 0)
+    )
+    return Search(flow, replication, evidence, by_model)

@@ -1,0 +1,43 @@
+"""The topics of any documents, from the topics' words alone."""
+
+import numpy as np
+from scipy import special
+
+from ..inputs.corpus import Corpus
+from ..runtime.arrays import Floats, Sparse
+from .coupling.weighting import with_values
+from .em import Factors
+
+_STEPS = 10
+_SMOOTHING = 0.02  # of each word's count, spread over the topics
+_PRIOR_TOKENS = 0.1  # small, so that a single word decides a short document
+LEAST_SALIENCE = 1e-4
+
+
+class WordLabeller:
+    """Folds documents into fixed topics. A document's result does not depend on the others beside it."""
+
+    def __init__(self, topics: Floats, salience: Floats) -> None:
+        """`topics` is topics x words counts. Words count by their `salience`; those no topic holds, not."""
+        totals, shares = topics.sum(axis=0), topics.sum(axis=1) / topics.sum()
+        self._weights = (np.sqrt(salience) * (salience >= LEAST_SALIENCE) * (totals > 0)).astype(np.float32)
+        self._word_counts = (topics.T + _SMOOTHING * np.outer(totals, shares)).astype(np.float32)
+
+    def mixtures(self, counts: Sparse) -> Floats:
+        """(documents, topics) shares that sum to 1, or zeros for a document without a word to judge by."""
+        weighted = Corpus(with_values(counts, np.log2(1 + counts.data) * self._weights[counts.indices]))
+        factors = Factors(weighted, self._word_counts)
+        mixtures = factors.fold_in(_STEPS, _PRIOR_TOKENS / factors.num_topics).mixtures()
+        mixtures[weighted.lengths == 0] = 0
+        return mixtures
+
+
+def salience_in(counts: Sparse) -> Floats:
+    """For each word of topics x words counts: 1, or less as far as all the topics use it alike."""
+    cells = counts.tocoo()
+    topic_shares, word_totals = cells.sum(axis=1) / cells.sum(), cells.sum(axis=0)
+    shares = cells.data / np.maximum(word_totals, 1e-30)[cells.col]
+    nats = np.bincount(cells.col, special.rel_entr(shares, topic_shares[cells.row]), cells.shape[1])
+    return np.asarray(
+        np.maximum(np.minimum(nats / min(1, np.log(cells.shape[0]) / 4), 1) ** 2, LEAST_SALIENCE)
+    )

@@ -1,0 +1,40 @@
+"""The topics of rows, a chunk at a time."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..engine.labelling import WordLabeller
+from ..runtime.arrays import Floats, Integers
+from ..runtime.progress import progress
+from .tree import Cut
+
+if TYPE_CHECKING:
+    from ..inputs.rows import Rows
+
+UNASSIGNED = -1
+
+
+def mixtures(cut: Cut, rows: "Rows") -> Iterator[Floats]:
+    """Rows x topics shares, in order and in bounded memory."""
+    labeller = WordLabeller(cut.counts, cut.salience)
+    for chunk in progress("Labelling", rows.chunks(), len(rows.spool)):
+        yield labeller.mixtures(chunk.counts)
+
+
+def main_topic(shares: Floats) -> Integers:
+    return np.where(shares.any(axis=1), shares.argmax(axis=1), UNASSIGNED)
+
+
+def main_topics(cut: Cut, rows: "Rows") -> Integers:
+    """See `Suggestion.labels`."""
+    return np.concatenate([np.zeros(0, np.int64), *map(main_topic, mixtures(cut, rows))])
+
+
+def all_mixtures(cut: Cut, rows: "Rows") -> Floats:
+    """See `Suggestion.document_topics`."""
+    shares, start = np.empty((len(rows), len(cut.counts))), 0
+    for chunk in mixtures(cut, rows):
+        shares[start : (start := start + len(chunk))] = chunk
+    return shares

@@ -1,0 +1,89 @@
+"""The kernels behind vectors, neighbours and modes, each against a dense NumPy twin."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from benchmarks.planted import plant
+from gensim_rg.engine.coupling import vectors as vectors_module
+from gensim_rg.engine.coupling.modes import Modes, slow_modes
+from gensim_rg.engine.coupling.neighbours import nearest
+from gensim_rg.engine.coupling.vectors import nearest_topics, times, topic_sums, word_vectors
+from gensim_rg.inputs.corpus import compact
+from gensim_rg.inputs.spelling import spelling
+
+seeds = st.integers(0, 10**6)
+forms = pytest.mark.parametrize("form", [np.ascontiguousarray, compact])
+
+
+def scattered(seed, shape=(300, 40)):
+    rng = np.random.default_rng(seed)
+    return (rng.random(shape) * (rng.random(shape) < 0.15)).astype(np.float32), rng
+
+
+@forms
+@given(seeds)
+def test_products_sums_and_nearest_topics(form, seed):
+    matrix, rng = scattered(seed)
+    block, labels = rng.random((40, 7)), rng.integers(5, size=300)
+    np.testing.assert_allclose(times(form(matrix), block), matrix @ block, rtol=1e-5)
+    sums = topic_sums(form(matrix), labels, 5)
+    np.testing.assert_allclose(sums, np.eye(5)[labels].T @ matrix, rtol=1e-5)
+    cosines = matrix @ sums.T / np.linalg.norm(sums, axis=1)
+    found, fit = nearest_topics(form(matrix), sums)
+    np.testing.assert_allclose([cosines[np.arange(300), found], fit], [cosines.max(axis=1)] * 2, atol=1e-5)
+
+
+@forms
+@given(seeds)
+def test_neighbours_equal_a_full_sort(form, seed):
+    matrix, _ = scattered(seed)
+    products, found = matrix @ matrix.T * (1 - np.eye(300)), nearest(form(matrix))
+    np.testing.assert_allclose(found.similarities, -np.sort(-products)[:, :50], atol=1e-5)
+    named = np.take_along_axis(products, found.documents, axis=1) * (found.similarities > 0)
+    np.testing.assert_allclose(named, found.similarities, atol=1e-5)
+
+
+def test_ties_make_no_document_everyones_neighbour():
+    assert np.bincount(nearest(np.ones((1000, 1), np.float32)).documents.ravel()).max() < 100
+
+
+def test_vectors_are_the_heaviest_shared_words_by_tf_idf(monkeypatch):
+    monkeypatch.setattr(vectors_module, "_WORDS_KEPT", 3)
+    counts = np.random.default_rng(0).poisson(0.7, (30, 12)) * np.arange(1, 13)
+    counts[:, 1] = np.eye(30)[0]
+    weights = np.log2(1 + counts[:, 1:]) * np.log(31 / (counts[:, 1:] > 0).sum(axis=0))
+    weights = (weights / np.linalg.norm(weights, axis=1)[:, None])[:, 1:]
+    expected = weights * (weights >= np.sort(weights)[:, [-3]])
+    found = word_vectors(compact(counts), np.arange(12) == 0, None)
+    np.testing.assert_allclose(found.toarray(), expected, atol=1e-6)
+
+
+def test_spelling_links_inflected_forms_and_not_codes():
+    words = ("планета", "планеты", "парус", "w1234", "w1235", "足球", "篮球")
+    vectors = word_vectors(compact(sparse.eye_array(7)), np.zeros(7, bool), spelling(words))
+    assert np.argwhere(np.triu((vectors @ vectors.T).toarray(), 1)).tolist() == [[0, 1], [5, 6]]
+
+
+def test_modes_equal_those_of_the_dense_coupling():
+    vectors = word_vectors(compact(plant(5, 300).counts), np.zeros(2000, bool), None)
+    links, coupling = nearest(vectors).links(), 0
+    for weights in (links.toarray(), (vectors @ vectors.T).toarray() * (1 - np.eye(300))):
+        scale = (weights.sum(axis=1) + 0.1 * weights.sum(axis=1).mean()) ** -0.5
+        coupling = coupling + scale[:, None] * weights * scale
+    values, axes = np.linalg.eigh(coupling)
+    modes = slow_modes(vectors, links, 20, np.random.default_rng(0))
+    np.testing.assert_allclose(modes.values[:5], values[::-1][:5], rtol=1e-3)
+    np.testing.assert_allclose(np.linalg.svd(axes[:, -5:].T @ modes.vectors[:, :5])[1], 1, atol=1e-3)
+    assert modes.gaps().argmax() + 1 == 5
+
+
+def test_a_gap_is_a_fall_that_the_next_ones_do_not_match():
+    def gaps(values):
+        return Modes(np.array(values), np.zeros((1, 1))).gaps()
+
+    assert gaps([1, 1, 1, 1, *[0.5] * 10])[3] == pytest.approx(np.log(2) ** 2 / 0.005 * 2)
+    assert gaps(2 * 0.8 ** np.arange(20)).max() < 1
+    assert not gaps([*[0.25] * 4, *[0.1] * 10]).any()

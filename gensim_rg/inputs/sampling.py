@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..runtime.arrays import Integers
+from ..runtime.arrays import Integers, Mask
 from ..runtime.seeds import draw_seed, stream
 from .census import Census
 from .copies import near_copies

@@ -1,7 +1,7 @@
 """Suggestion: the answer, with the evidence behind it."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from ..engine.coupling.support import Evidence
@@ -10,6 +10,8 @@ from ..runtime.arrays import Floats, Integers
 from ..runtime.seeds import RandomState, as_seed
 from . import labels, summary
 from .curve import Curve
+from .names import topic_names, with_new_names
+from .topics import topic_records, topics_frame
 from .tree import Cut, TopicTree
 
 if TYPE_CHECKING:
@@ -58,6 +60,7 @@ class Suggestion:
     record : versions, seed, settings and corpus size, as JSON values.
     corpus : the sample of distinct documents or passages on which topics were chosen. It is never saved.
     rows : every input row, in order. They are never saved.
+    given_names : the names given through `renamed`, by node of `linkage`.
     """
 
     num_topics: int
@@ -76,6 +79,7 @@ class Suggestion:
     finest: int | None = None
     is_clear: bool = True
     evidence: Evidence | None = None
+    given_names: dict[int, str] = field(default_factory=dict)
 
     @property
     def linkage(self) -> Floats:
@@ -87,11 +91,31 @@ class Suggestion:
 
         The columns are the top `words`, the `share` and number of `tokens`, the `stability` from 0 to 1
         (above 0.5, the topic comes back in other documents), the `parents` (the source
-        model's topics that merged into this one) and the `node` in `linkage`.
+        model's topics that merged into this one), the `node` in `linkage`, the `name`, and the
+        `distinctive` words, which other topics seldom use.
         """
-        from .topics import topics_frame
+        return topics_frame(self._cut(num_topics), self.names(num_topics), num_words)
 
-        return topics_frame(self._cut(num_topics), num_words)
+    def names(self, num_topics: int | None = None) -> list[str]:
+        """Each topic's name: the one given through `renamed`, or else a few of its words. All differ."""
+        return topic_names(self._cut(num_topics), self.given_names)
+
+    def renamed(self, names: Any, num_topics: int | None = None) -> "Suggestion":
+        """A copy whose topics have these names, in every table and file made from it.
+
+        `names` maps topic numbers or present names to new names, or lists one for each topic. A name holds
+        at every size at which its topic has neither split nor merged.
+        """
+        return replace(self, given_names=with_new_names(self._cut(num_topics), self.given_names, names))
+
+    def examples(self, num_topics: int | None = None, num_examples: int = 3) -> "DataFrame":
+        """Each topic's most typical documents, best first and without copies.
+
+        The columns are `topic`, `name`, `row` (the position in the input), `probability` and `text`.
+        """
+        from .examples import examples_frame
+
+        return examples_frame(self._cut(num_topics), self.names(num_topics), self._own_rows(), num_examples)
 
     def labels(self, num_topics: int | None = None) -> Integers:
         """The main topic of every input row, in order, or -1 where a row has no word to judge by."""
@@ -167,8 +191,8 @@ class Suggestion:
 
         save(self, path)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The answer as JSON values."""
+    def to_dict(self, num_topics: int | None = None) -> dict[str, Any]:
+        """The answer as JSON values, with the `topics` at the suggested size or any other."""
         return {
             "num_topics": self.num_topics,
             "interval": list(self.interval),
@@ -188,6 +212,7 @@ class Suggestion:
             "block_model_levels": [list(level) for level in self.block_model_levels],
             "warnings": list(self.warnings),
             "record": self.record,
+            "topics": topic_records(self._cut(num_topics), self.names(num_topics)),
         }
 
     def _own_rows(self) -> "Rows":

@@ -1,7 +1,7 @@
 """What merged: the top words and size of each topic, at one cut or at all of them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from .tree import Cut, TopicTree
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_DISTINCTIVE = 0.15
 
 
 class Description(NamedTuple):
@@ -25,14 +27,26 @@ class Description(NamedTuple):
 
 def top_words(cut: Cut, num_words: int) -> list[list[str]]:
     """Each topic's most frequent words, passing over stop words."""
+    return ranked_words(cut, num_words, 1)
+
+
+def distinctive_words(cut: Cut, num_words: int) -> list[list[str]]:
+    """Each topic's words that are common in it and rare in the others."""
+    return ranked_words(cut, num_words, _DISTINCTIVE)
+
+
+def ranked_words(cut: Cut, num_words: int, relevance: float) -> list[list[str]]:
+    """By count^relevance x (the topic's part of the word's count)^(1 - relevance), as LDAvis ranks them."""
     whole_number("num_words", num_words, 1)
-    ids = np.arange(len(cut.vocabulary))
-    return [
-        [cut.vocabulary[i] for i in _top_ids(ids, topic * cut.salience, num_words)] for topic in cut.counts
-    ]
+    totals, lists = cut.counts.sum(axis=0), []
+    for topic in cut.counts:
+        ids = np.flatnonzero(topic > 0)
+        scores = topic[ids] * cut.salience[ids] * (topic[ids] / totals[ids]) ** (1 / relevance - 1)
+        lists.append([cut.vocabulary[i] for i in _top_ids(ids, scores, num_words)])
+    return lists
 
 
-def topics_frame(cut: Cut, num_words: int) -> "DataFrame":
+def topics_frame(cut: Cut, names: list[str], num_words: int) -> "DataFrame":
     """See `Suggestion.topics`."""
     from pandas import DataFrame
 
@@ -44,8 +58,25 @@ def topics_frame(cut: Cut, num_words: int) -> "DataFrame":
         "stability": np.nan if cut.stability is None else cut.stability,
         "parents": list(map(list, cut.members)),
         "node": cut.nodes,
+        "name": names,
+        "distinctive": distinctive_words(cut, num_words),
     }
     return DataFrame(columns).rename_axis("topic")
+
+
+def topic_records(cut: Cut, names: list[str], num_words: int = 10) -> list[dict[str, Any]]:
+    """The topics as JSON values."""
+    tokens = cut.counts.sum(axis=1, dtype=np.float64)
+    stability = np.full(len(names), np.nan) if cut.stability is None else cut.stability
+    columns = {
+        "topic": range(len(names)),
+        "name": names,
+        "words": top_words(cut, num_words),
+        "distinctive": distinctive_words(cut, num_words),
+        "share": (tokens / tokens.sum()).tolist(),
+        "stability": [None if np.isnan(value) else value for value in stability.tolist()],
+    }
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def describe_all_cuts(tree: TopicTree, num_words: int) -> Iterator[Description]:

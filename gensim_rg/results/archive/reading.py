@@ -105,6 +105,7 @@ def _suggestion(header: dict[str, Any], arrays: Mapping[str, Any]) -> Suggestion
         finest=header.get("finest"),
         is_clear=header.get("is_clear", True),
         evidence=_evidence(arrays),
+        given_names={int(node): str(name) for node, name in header.get("names", ())},
     )
 
 

@@ -37,6 +37,7 @@ def _header(suggestion: "Suggestion") -> dict[str, Any]:
         "block_model_levels": suggestion.block_model_levels,
         "warnings": suggestion.warnings,
         "record": suggestion.record,
+        "names": list(suggestion.given_names.items()),
         "estimates": [
             {
                 "name": name,

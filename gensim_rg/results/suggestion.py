@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from ..inputs.rows import Rows
+    from .labelled.table import LabelsWritten
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,8 @@ class Suggestion:
     corpus : the sample of distinct documents or passages on which topics were chosen. It is never saved.
     rows : every input row, in order. They are never saved.
     given_names : the names given through `renamed`, by node of `linkage`.
+    chosen_size : the size given to `cut_at`, if any.
+    lacks : what the file that it was loaded from is too old to hold.
     """
 
     num_topics: int
@@ -80,6 +83,8 @@ class Suggestion:
     is_clear: bool = True
     evidence: Evidence | None = None
     given_names: dict[int, str] = field(default_factory=dict)
+    chosen_size: int | None = None
+    lacks: tuple[str, ...] = ()
 
     @property
     def linkage(self) -> Floats:
@@ -95,6 +100,13 @@ class Suggestion:
         `distinctive` words, which other topics seldom use.
         """
         return topics_frame(self._cut(num_topics), self.names(num_topics), num_words)
+
+    def cut_at(self, num_topics: int) -> "Suggestion":
+        """A copy whose tables, labels and exports have this size unless given another; also once saved.
+
+        Its `num_topics` remains the suggested number.
+        """
+        return replace(self, chosen_size=len(self._cut(num_topics).nodes))
 
     def names(self, num_topics: int | None = None) -> list[str]:
         """Each topic's name: the one given through `renamed`, or else a few of its words. All differ."""
@@ -128,6 +140,19 @@ class Suggestion:
     def transform(self, documents: Any, num_topics: int | None = None, **file_options: Any) -> Floats:
         """`document_topics` for new documents, in any form that `suggest` takes; also after `load`."""
         return labels.all_mixtures(self._cut(num_topics), self._read(documents, **file_options))
+
+    def applied_to(self, documents: Any, **file_options: Any) -> "Suggestion":
+        """A copy with the same topics, whose labels, examples and prevalence are of these documents."""
+        return replace(self, rows=self._read(documents, **file_options))
+
+    def save_labels(self, path: str | os.PathLike[str], num_topics: int | None = None) -> "LabelsWritten":
+        """Write every input row with all its columns, and its `topic`, `name` and `probability`.
+
+        The path ends in .csv, .tsv, .xlsx or .parquet. What is returned prints as an account of the rows.
+        """
+        from .labelled.writing import save_labels
+
+        return save_labels(self._cut(num_topics), self.names(num_topics), self._own_rows(), path)
 
     def curves(self) -> "DataFrame":
         """Every model's curve and support, with a row for each model and number of topics."""
@@ -212,29 +237,29 @@ class Suggestion:
             "block_model_levels": [list(level) for level in self.block_model_levels],
             "warnings": list(self.warnings),
             "record": self.record,
+            "lacks": list(self.lacks),
             "topics": topic_records(self._cut(num_topics), self.names(num_topics)),
         }
 
     def _own_rows(self) -> "Rows":
         if self.rows is None:
             raise ValueError(
-                "This result holds no documents, as no saved one does. Pass them to transform()."
+                "This result holds no documents, as no saved one does. Pass them to applied_to()."
             )
         return self.rows
 
     def _read(self, documents: Any, **file_options: Any) -> "Rows":
         """New documents in any form that `suggest` takes, cleaned as recorded, in the topics' vocabulary."""
-        from ..inputs.documents import read_new
-        from ..inputs.text.cleaning import Cleaning
+        from .new_documents import read_as_recorded
 
-        cleaning = Cleaning.from_dict(self.record["cleaning"]) if "cleaning" in self.record else None
-        return read_new(documents, self.tree.vocabulary, cleaning, **file_options)
+        return read_as_recorded(documents, self.tree.vocabulary, self.record, **file_options)
 
     def _cut(self, num_topics: int | None) -> Cut:
-        return self.tree.cut(self.num_topics if num_topics is None else num_topics)
+        return self.tree.cut((self.chosen_size or self.num_topics) if num_topics is None else num_topics)
 
     def __repr__(self) -> str:
-        return summary.as_text(self)
+        lacking = f"\n\nSaved in an older format, which lacks: {'; '.join(self.lacks)}." * bool(self.lacks)
+        return summary.as_text(self) + lacking
 
     def _repr_html_(self) -> str:
         return summary.as_html(self)

@@ -1,11 +1,5 @@
-import dataclasses
-
 import numpy as np
 import pytest
-
-
-def with_rows(suggestion, documents):
-    return dataclasses.replace(suggestion, rows=suggestion._read(documents))
 
 
 def test_examples_are_rows_of_their_topic(fitted, planted):
@@ -22,13 +16,13 @@ def test_copies_single_words_and_mixtures_are_passed_over(fitted):
     first, second = fitted.topics(num_words=20).words[:2]
     best = " ".join(first)
     documents = [first[0], f"{best} {' '.join(second[:10])}", "", best, best, " ".join(first[:-1])]
-    examples = with_rows(fitted, [*documents, " ".join(first[:11])]).examples(num_examples=2)
+    examples = fitted.applied_to([*documents, " ".join(first[:11])]).examples(num_examples=2)
     assert sorted(examples.row) in ([3, 6], [5, 6])
 
 
 def test_the_best_is_found_in_a_later_chunk(fitted):
     words = fitted.topics(num_words=20).words[0]
-    many = with_rows(fitted, [words[10:] * 100] * 1200 + [words])
+    many = fitted.applied_to([words[10:] * 100] * 1200 + [words])
     assert len(many.rows.spool) > 1
     assert list(many.examples().row) == [1200, 0]
 

@@ -17,7 +17,7 @@ from ...inputs.usage import WordUsage
 from ..curve import Curve
 from ..suggestion import Estimate, Suggestion
 from ..tree import TopicTree
-from .layout import CURVE_ARRAYS, EVIDENCE_ARRAYS, HEADER, SPARSE_ARRAYS, VERSION
+from .layout import CURVE_ARRAYS, EVIDENCE_ARRAYS, HEADER, SPARSE_ARRAYS, VERSION, VERSION_1_LACKS
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _DAMAGE = (
@@ -105,6 +105,8 @@ def _suggestion(header: dict[str, Any], arrays: Mapping[str, Any]) -> Suggestion
         finest=header.get("finest"),
         is_clear=header.get("is_clear", True),
         evidence=_evidence(arrays),
+        chosen_size=header.get("chosen_size"),
+        lacks=VERSION_1_LACKS if header["version"] == 1 else tuple(header.get("lacks", ())),
         given_names={int(node): str(name) for node, name in header.get("names", ())},
     )
 

@@ -37,6 +37,8 @@ def _header(suggestion: "Suggestion") -> dict[str, Any]:
         "block_model_levels": suggestion.block_model_levels,
         "warnings": suggestion.warnings,
         "record": suggestion.record,
+        "chosen_size": suggestion.chosen_size,
+        "lacks": suggestion.lacks,
         "names": list(suggestion.given_names.items()),
         "estimates": [
             {

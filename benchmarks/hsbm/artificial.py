@@ -19,3 +19,11 @@ def double_power_law(num_words: int, knee: int = 7_900, tail: float = 1.77) -> n
     ranks = np.arange(1.0, num_words + 1)
     weights = np.minimum(1 / ranks, knee ** (tail - 1) / ranks**tail)
     return weights / weights.sum()
+
+
+def with_shared_words(num_topics: int, num_shared: int, alpha: float, rng: np.random.Generator) -> Labels:
+    """300 documents of 80 tokens. Each topic has 20 words of its own, and each last word is in two topics."""
+    shared = [2 * (rng.permutation(num_topics) < 2) for _ in range(num_shared)]
+    topics = np.column_stack([np.repeat(np.eye(num_topics), 20, axis=1), *shared])
+    mixtures = rng.dirichlet(np.full(num_topics, alpha), 300)
+    return draw_tokens(mixtures, topics / topics.sum(axis=1, keepdims=True), 80, rng)

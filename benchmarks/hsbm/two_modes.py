@@ -46,7 +46,7 @@ def one_corpus(modes: list, seed: int) -> tuple[dict[str, np.ndarray], int]:
     mixtures = np.vstack([rng.dirichlet(mode, DOCUMENTS // len(modes)) for mode in modes])
     documents, words, topics = draw_tokens(mixtures, rng.dirichlet(np.full(WORDS, ETA), TOPICS), LENGTH, rng)
     counts, truth = tally(documents, words).toarray().astype(int), tally(documents, topics).toarray() / LENGTH
-    blocks = rg.HsbmModel(counts, overlap=True, random_state=seed).level
+    blocks = rg.HsbmModel(counts, overlap=True, group_documents=False, random_state=seed).level
     found = {"truth": truth, "LDA": lda_mixtures(counts, seed), "block model": blocks.mixtures}
     return {name: aligned(shares, truth) for name, shares in found.items()}, blocks.num_topics
 

@@ -72,6 +72,17 @@ def load_group(bundle: Bundle, blocks: Blocks, group: int) -> None:
 
 
 @inner_kernel
+def load_edges(bundle: Bundle, blocks: Blocks, rows: Integers, items: int) -> None:
+    """Make the bundle hold one edge to each of these rows, and so many items."""
+    _clear(bundle)
+    length = 0
+    for row in rows:
+        length = _add(bundle, length, row, 1)
+    bundle.amounts[0], bundle.amounts[1] = items, len(rows)
+    _add_upper_levels(bundle, blocks, length)
+
+
+@inner_kernel
 def _clear(bundle: Bundle) -> None:
     for index in range(bundle.starts[-1]):
         bundle.weights[bundle.rows[index]] = 0

@@ -154,6 +154,12 @@ class Hierarchy:
                 length += _edge_length(logs, edges, *sizes) - sum(map(sum_log_factorials, sizes))
         return length
 
+    def finest_prior(self, side: int) -> float:
+        """The part of `length` that gives one side's finest groups and degrees."""
+        sizes = np.bincount(self.labels[side][0])
+        length = log_labellings(log_table(), sizes.sum(), len(sizes)) + self._degree_length(side, sizes)
+        return length - sum_log_factorials(self.edges.sum(axis=1 - side, dtype=np.int64))
+
     def _degree_length(self, side: int, sizes: Integers) -> float:
         degrees, ranks = self.network.distinct_degrees[side]
         histograms = np.bincount(self.labels[side][0] * len(degrees) + ranks)

@@ -1,6 +1,5 @@
 """Description lengths of tokens that have been labelled with topics, under LDA and the overlapping model."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -67,9 +66,7 @@ def overlap_description_length(labels: Any, *, group_documents: bool = False) ->
     length = _repeats_length(documents, words, topics) - sum_log_factorials(edges.data)
     length += log_multisets(log_table(), edges.shape[0] * edges.shape[1], len(topics))
     for degrees in (tally(documents, clusters), tally(words, topics)):
-        prior = MixturePrior(*degrees.shape)
-        for profile in profiles(degrees):
-            prior.add(profile)
+        prior = MixturePrior(profiles(degrees), degrees.shape[1])
         length += prior.length() + sum_log_factorials(degrees.sum(axis=0)) - sum_log_factorials(degrees.data)
     return length
 
@@ -79,15 +76,15 @@ def tally(rows: Integers, columns: Integers, shape: tuple[int, int] | None = Non
     return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
 
 
-def profiles(degrees: Sparse) -> Iterator[Profile]:
+def profiles(degrees: Sparse) -> list[Profile]:
     """The profile of each row of a (nodes, groups) tally."""
     bounds, groups, counts = (
         degrees.indptr.tolist(),
         degrees.indices.tolist(),
         degrees.data.astype(int).tolist(),
     )
-    for start, stop in zip(bounds[:-1], bounds[1:], strict=True):
-        yield tuple(groups[start:stop]), tuple(counts[start:stop])
+    spans = zip(bounds[:-1], bounds[1:], strict=True)
+    return [(tuple(groups[start:stop]), tuple(counts[start:stop])) for start, stop in spans]
 
 
 def _renumbered(ids: Integers) -> Integers:

@@ -10,8 +10,8 @@ from ...inputs.corpus import Corpus, compact
 from ...inputs.tokens import as_tokens
 from ...runtime.arrays import Floats, Integers, Sparse
 from ..base import BundledModel
-from .hierarchy import DOCUMENTS, SIDES, WORDS, Hierarchy
-from .labelled import tally
+from .hierarchy import DOCUMENTS, SIDES, WORDS, Hierarchy, int32_rows
+from .mixed import MixedHierarchy
 from .moves import best_groups
 from .text_network import NO_GROUP, TextNetwork
 
@@ -27,7 +27,7 @@ class HsbmLevel(BundledModel):
     """
 
     def __init__(self, text: TextNetwork, hierarchy: Hierarchy, level: int) -> None:
-        self._text, self._hierarchy, self.corpus = text, hierarchy, text.corpus
+        self._text, self._hierarchy, self._level, self.corpus = text, hierarchy, level, text.corpus
         document_groups, word_groups = (hierarchy.groups_of_nodes(side)[level] for side in SIDES)
         self.document_groups = text.spread(DOCUMENTS, document_groups)
         self.word_groups = text.spread(WORDS, word_groups)
@@ -45,7 +45,7 @@ class HsbmLevel(BundledModel):
     @property
     def cluster_mixtures(self) -> Floats:
         """(clusters, topics): the share of each cluster's tokens in each topic."""
-        return self._shares((_membership(self.document_groups) @ self._document_counts()).toarray())
+        return self._shares(self._cluster_counts().toarray())
 
     def get_topics(self) -> Floats:
         return self._shares(self.counts.toarray())
@@ -72,14 +72,22 @@ class HsbmLevel(BundledModel):
         return plot_level(self, ax)
 
     def _clusters(self, documents: Corpus) -> Integers:
-        newcomers = self._text.edges_of(documents)
+        newcomers = self._edges_of(documents)
+        groups = self._hierarchy.groups_of_nodes(DOCUMENTS)
         ancestors = np.empty(self._hierarchy.num_groups[DOCUMENTS], np.int64)
-        ancestors[self._hierarchy.labels[DOCUMENTS][0]] = self.document_groups[self._text.is_node[DOCUMENTS]]
+        ancestors[groups[0]] = groups[self._level]
         clusters = ancestors[best_groups(self._hierarchy, DOCUMENTS, newcomers)]
         return np.where(np.diff(newcomers.indptr) > 0, clusters, NO_GROUP)
 
+    def _edges_of(self, documents: Corpus) -> Sparse:
+        """New documents as rows of the hierarchy's network."""
+        return self._text.edges_of(documents)
+
     def _document_counts(self) -> Sparse:
         return self._by_topic(self.corpus)
+
+    def _cluster_counts(self) -> Sparse:
+        return _membership(self.document_groups) @ self._document_counts()
 
     def _by_topic(self, documents: Corpus) -> Sparse:
         return documents.counts @ _membership(self.word_groups).T
@@ -103,38 +111,70 @@ class HsbmLevel(BundledModel):
 
 
 class HsbmOverlapLevel(HsbmLevel):
-    """The one level of `overlap=True`: every token has a topic, and a word's group is its main one."""
+    """A level of `overlap=True`: every token has a topic and a cluster, and a node's group is its main one.
 
-    def __init__(self, text: TextNetwork, documents: Integers, words: Integers, topics: Integers) -> None:
-        """Tokens are given by their nodes."""
-        main_topics = tally(words, topics).argmax(axis=1).ravel()  # a column in SciPy 1.13
-        self.corpus, self._tokens = text.corpus, (*map(text.ids, SIDES, (documents, words)), topics)
-        self.num_clusters, self.num_topics = int(documents.max()) + 1, int(topics.max()) + 1
-        self.document_groups = text.spread(DOCUMENTS, np.arange(self.num_clusters))
-        self.word_groups = text.spread(WORDS, main_topics)
+    Attributes
+    ----------
+    mixed_documents, mixed_words : the ids of those that are in several groups of this level.
+    """
+
+    def __init__(self, text: TextNetwork, mixed: MixedHierarchy, level: int, *, clustered: bool) -> None:
+        self._text, self._hierarchy, self._level, self.corpus = text, mixed.parts, level, text.corpus
+        self._mixed, self._is_clustered = mixed, clustered
+        self._part_groups = [mixed.parts.groups_of_nodes(side)[level] for side in SIDES]
+        degrees = [mixed.degrees(side, level) for side in SIDES]
+        self.num_clusters, self.num_topics = (int(each.shape[1]) for each in degrees)
+        main_groups = [each.argmax(axis=1).ravel() for each in degrees]  # columns in SciPy 1.13
+        self.document_groups, self.word_groups = map(text.spread, SIDES, main_groups)
+        is_mixed = [np.diff(each.indptr) > 1 for each in degrees]
+        self.mixed_documents, self.mixed_words = map(text.ids, SIDES, map(np.flatnonzero, is_mixed))
 
     @property
     def counts(self) -> Sparse:
-        _, words, topics = self._tokens
-        return tally(topics, words, (self.num_topics, self.corpus.num_words))
+        cells = self._hierarchy.network.degrees[WORDS], (self._part_groups[WORDS], self._part_ids(WORDS))
+        return sparse.csr_array(cells, shape=(self.num_topics, self.corpus.num_words), dtype=np.float64)
 
     def token_topics(self) -> tuple[Integers, Integers, Integers]:
-        documents, words, topics = self._tokens
-        return documents.copy(), words.copy(), topics.copy()
+        documents, words = self._mixed.ends(DOCUMENTS)
+        topics = self._part_groups[WORDS][words].astype(np.int64)
+        return self._part_ids(DOCUMENTS)[documents], self._part_ids(WORDS)[words], topics
+
+    def _part_ids(self, side: int) -> Integers:
+        return self._text.ids(side, self._mixed.owners[side])
+
+    def _pooled(self, pools: Integers, num_pools: int) -> Sparse:
+        """(pools, topics) tokens, given the pool of each part of a document."""
+        edges = self._hierarchy.network.rows[DOCUMENTS].tocoo()
+        cells = edges.data, (pools[edges.row], self._part_groups[WORDS][edges.col])
+        return sparse.csr_array(cells, shape=(num_pools, self.num_topics), dtype=np.float64)
 
     def _document_counts(self) -> Sparse:
-        documents, _, topics = self._tokens
-        return tally(documents, topics, (self.corpus.num_documents, self.num_topics))
+        return self._pooled(self._part_ids(DOCUMENTS), self.corpus.num_documents)
+
+    def _cluster_counts(self) -> Sparse:
+        return self._pooled(self._part_groups[DOCUMENTS], self.num_clusters)
 
     def _infer(self, documents: Corpus) -> Floats:
         known = Corpus(compact(documents.counts * (self.word_groups != NO_GROUP)))
         mixtures = Factors(known, self.counts.T.toarray()).fold_in().mixtures()
         return self._shares(mixtures * (known.lengths > 0)[:, None])
 
-    def _clusters(self, documents: Corpus) -> Integers:
-        raise ValueError(
-            "With overlap=True each document is its own group, so there are no clusters to join."
-        )
+    def _edges_of(self, documents: Corpus) -> Sparse:
+        """A word goes to whichever of its finest topics is likeliest in the new document."""
+        if not self._is_clustered:
+            raise ValueError(
+                "With group_documents=False each document is its own group, so there are no clusters to join."
+            )
+        owners, topics = self._mixed.owners[WORDS], self._hierarchy.labels[WORDS][0]
+        degrees = self._hierarchy.network.degrees[WORDS]
+        options = (self._text.edges_of(documents) @ _membership(owners)).tocoo()
+        mixtures = HsbmOverlapLevel(self._text, self._mixed, 0, clustered=True)._infer(documents)
+        rows, parts = options.row, options.col
+        chances = mixtures[rows, topics[parts]] * (degrees / np.bincount(topics, degrees)[topics])[parts]
+        order = np.argsort(-chances, kind="stable")
+        cells = rows.astype(np.int64) * len(owners) + owners[parts]
+        best = order[np.unique(cells[order], return_index=True)[1]]
+        return int32_rows(sparse.coo_array((options.data[best], (rows[best], parts[best])), options.shape))
 
 
 def _membership(groups: Integers) -> Sparse:

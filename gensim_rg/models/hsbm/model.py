@@ -1,7 +1,9 @@
 """HsbmModel: the block model as a bundled topic model."""
 
 import math
-from typing import Any, Self
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -16,8 +18,11 @@ from ...runtime.seeds import RandomState, as_seed, stream
 from ...runtime.warning import warn
 from ..base import BundledModel
 from .hierarchy import DOCUMENTS, WORDS, Hierarchy
+from .labelled import overlap_description_length
 from .level import HsbmLevel, HsbmOverlapLevel
-from .overlap import Overlap
+from .mixed import MixedHierarchy
+from .mixture_prior import ComparablePrior, MixturePrior
+from .overlap import fit_overlap, mix
 from .search import Search
 from .text_network import MAX_BLOCKS, TextNetwork
 
@@ -34,7 +39,9 @@ class HsbmModel(BundledModel):
     Parameters
     ----------
     corpus : in any form that `suggest` takes, with whole counts.
-    overlap : let a word belong to several topics. There is then one level, with each document alone.
+    overlap : True lets a word be in several topics and a document in several clusters, and "words" only the
+        first. The length is that of the plain model with this seed, or shorter if some overlap pays.
+    group_documents : False, with `overlap`, keeps every document alone and fits one level, as in pLSA.
     tolerance : the search ends when a round adds under this share to all the nats saved so far.
         0 searches until it finds nothing shorter.
     corpus_options : how a path is read and text is cleaned, as in `suggest`.
@@ -69,14 +76,24 @@ class HsbmModel(BundledModel):
         id2word: Any = None,
         random_state: RandomState = 0,
         *,
-        overlap: bool = False,
+        overlap: bool | Literal["words"] = False,
+        group_documents: bool = True,
         tolerance: float = 0.03,
         **corpus_options: Any,
     ) -> None:
         if not (isinstance(tolerance, int | float) and 0 <= tolerance <= 1):
             raise ValueError(f"tolerance must be a share from 0 to 1, not {tolerance!r}.")
+        if overlap not in (False, True, "words"):
+            raise ValueError(f'overlap must be False, True or "words", not {overlap!r}.')
+        if not (overlap or group_documents):
+            raise ValueError("group_documents=False is a form of the overlapping model: add overlap=True.")
         counts, self.cleaning = training_counts(corpus, id2word, corpus_options)
         rng, text = stream(as_seed(random_state), "block model"), TextNetwork(counts)
+        if overlap and (total := text.corpus.lengths.sum()) > MAX_TOKENS:
+            raise ValueError(
+                f"overlap=True labels every token, and {total:,.0f} are past its limit of {MAX_TOKENS:,}. "
+                "Use a sample of the documents, or overlap=False."
+            )
         max_topics = max(1, min(MAX_TOPICS, MAX_CELLS // text.corpus.num_words))
         with progress("Fitting the block model") as bar:
 
@@ -84,13 +101,19 @@ class HsbmModel(BundledModel):
                 bar.set_postfix_str(f"{num_topics:,} topics, {length:,.0f} nats", refresh=False)
                 bar.update()
 
-            if overlap:
+            if group_documents:
+                search = Search(rng, {DOCUMENTS: MAX_TOPICS, WORDS: max_topics}, report)
+                plain = search.run(Hierarchy.undivided(text.network), tolerance).in_tree_order()
+                if overlap:
+                    self._adopt_mixed(
+                        text, fit_overlap(plain, search, tolerance, documents=overlap != "words")
+                    )
+                else:
+                    self._adopt(text, plain)
+            else:
                 limits = {WORDS: max(1, min(max_topics, MAX_BLOCKS // text.corpus.num_documents))}
                 search = Search(rng, limits, report, nested=False)
-                self._fit_overlap(text, search, tolerance)
-            else:
-                search = Search(rng, {DOCUMENTS: MAX_TOPICS, WORDS: max_topics}, report)
-                self._adopt(text, search.run(Hierarchy.undivided(text.network), tolerance).in_tree_order())
+                self._fit_documents_alone(text, search, tolerance)
         sizes = {DOCUMENTS: self.levels[0].num_clusters, WORDS: self.levels[0].num_topics}
         if any(sizes[side] >= _NEAR_LIMIT * limit for side, limit in search.limits.items()):
             warn(
@@ -116,20 +139,25 @@ class HsbmModel(BundledModel):
         levels = [HsbmLevel(text, hierarchy, level) for level in range(hierarchy.depth)]
         self._set_levels(levels, hierarchy.length)
 
-    def _fit_overlap(self, text: TextNetwork, search: Search, tolerance: float) -> None:
-        """Start from the best groups without overlap, which also bounds the number of topics."""
-        if (total := text.corpus.lengths.sum()) > MAX_TOKENS:
-            raise ValueError(
-                f"overlap=True labels every token, and {total:,.0f} are past its limit of {MAX_TOKENS:,}. "
-                "Use a sample of the documents, or overlap=False."
-            )
+    def _adopt_mixed(self, text: TextNetwork, mixed: MixedHierarchy) -> None:
+        length = mixed.parts.length  # without overlap, the plain model's to the last digit
+        if mixed.is_mixed:
+            length, mixed = mixed.length(ComparablePrior), replace(mixed, parts=mixed.parts.in_tree_order())
+        levels = [HsbmOverlapLevel(text, mixed, level, clustered=True) for level in range(mixed.parts.depth)]
+        self._set_levels(levels, length)
+
+    def _fit_documents_alone(self, text: TextNetwork, search: Search, tolerance: float) -> None:
+        """Start from the best topics without overlap, which also bounds their number."""
         num_documents, num_words = text.network.rows[DOCUMENTS].shape
         alone = Hierarchy.of(text.network, [[np.arange(num_documents)], [np.zeros(num_words, np.int32)]])
-        state = Overlap(text.network, search.run(alone, tolerance).labels[WORDS][0])
-        state.improve(search.rng, search.report, tolerance)
-        self._set_levels([HsbmOverlapLevel(text, *state.tokens())], state.length())
+        mixed = mix(
+            MixedHierarchy.unmixed(search.run(alone, tolerance)), search, WORDS, MixturePrior, tolerance
+        )
+        ordered = mixed.parts.relabelled(WORDS, mixed.parts.in_tree_order().labels[WORDS][0])
+        level = HsbmOverlapLevel(text, replace(mixed, parts=ordered), 0, clustered=False)
+        self._set_levels([level], overlap_description_length(level))
 
-    def _set_levels(self, levels: list[HsbmLevel], length: float) -> None:
+    def _set_levels(self, levels: Sequence[HsbmLevel], length: float) -> None:
         self.levels, self.description_length = tuple(levels), float(length)
         self.level = min(levels, key=lambda level: _distance_from_oversized(level.num_topics))
         for level in levels:
@@ -160,7 +188,12 @@ class HsbmModel(BundledModel):
     def __repr__(self) -> str:
         topics = [level.num_topics for level in self.levels]
         clusters = [level.num_clusters for level in self.levels]
-        return f"HsbmModel({self.description_length:,.0f} nats, topics {topics}, clusters {clusters})"
+        summary = f"{self.description_length:,.0f} nats, topics {topics}, clusters {clusters}"
+        if isinstance(finest := self.levels[0], HsbmOverlapLevel):
+            summary += (
+                f", {len(finest.mixed_words):,} words and {len(finest.mixed_documents):,} documents mixed"
+            )
+        return f"HsbmModel({summary})"
 
 
 def _distance_from_oversized(num_topics: int) -> float:

@@ -1,138 +1,195 @@
-"""Fitting mixed membership: one level, each document its own group, and a topic for every token.
+"""The search for overlapping groups, which starts from groups that do not overlap.
 
-Moving one token to a topic that its word does not yet use costs more than it can win, so a move
-relabels all the tokens of a word at once. A merge dissolves a topic by moving all its words.
+Moving one token to a group that its node does not yet use costs more than it can win, so a move
+relabels all the tokens of a node at once. A merge dissolves a group by moving all its nodes.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from ...runtime.arrays import Integers, Mask
+from ...runtime.arrays import Floats, Integers, Mask
 from ...runtime.parallel import checkpoint
-from .combinatorics import log_multisets, log_table
-from .hierarchy import WORDS, Network
-from .labelled import overlap_description_length, profiles, tally
-from .mixture_prior import MixturePrior, Profile
-from .relabelling import count_tokens, label_tokens, labelling_cost, word_shares
+from .blocks import Blocks
+from .combinatorics import log_table
+from .hierarchy import DOCUMENTS, WORDS, Hierarchy
+from .labelled import profiles
+from .layout import lay_out
+from .mixed import MixedHierarchy
+from .mixture_prior import ComparablePrior, MixturePrior, Profile
+from .relabelling import Counts, count_group, count_tokens, label_tokens, labelling_cost, likely_shares
+from .search import NEGLIGIBLE, Search
 
 _NARROW_MIXTURES = 3
-_NEGLIGIBLE = 1e-6
+_NODES_PER_REPORT = 500
+
+Labelling = tuple[Integers, Profile]  # the group of each of a node's tokens, and their tally
 
 
-class Overlap:
-    """The tokens' topics, word by word, and the counts that follow from them."""
+def fit_overlap(plain: Hierarchy, search: Search, tolerance: float, *, documents: bool) -> MixedHierarchy:
+    """Let words overlap, then `documents` too. Gives the plain fit back if no overlap pays for itself."""
+    start = MixedHierarchy.unmixed(plain)
+    best = mix(start, search, WORDS, ComparablePrior, tolerance)
+    if documents:
+        # Moves of single documents seldom lead from many clusters to mixtures of a few topics.
+        lengths = plain.network.degrees[DOCUMENTS]
+        sizes = [labels.max() + 1 for labels in best.parts.labels[WORDS]]
+        levels = [level for level, size in enumerate(sizes) if 1 < size <= min(len(lengths), lengths.mean())]
+        options = chain([best], map(best.following_topics, levels))
+        best = min(options, key=lambda option: option.length(ComparablePrior))
+        best = mix(best, search, DOCUMENTS, ComparablePrior, tolerance)
+    return best if best.is_mixed else start
 
-    def __init__(self, network: Network, word_groups: Integers) -> None:
-        rows, degrees = network.rows[WORDS], network.degrees[WORDS]
-        self._documents, self._words = (
-            np.repeat(rows.indices, rows.data),
-            np.repeat(range(len(degrees)), degrees),
-        )
-        self._topics = word_groups[self._words].astype(np.int64)
-        self._bounds = np.concatenate([[0], degrees.cumsum()])
-        self._edges = tally(self._documents, self._topics).toarray().astype(np.int32)
-        self._totals = self._edges.sum(axis=0, dtype=np.int64)
-        self._is_open: Mask = self._totals > 0
-        self._profiles = list(profiles(tally(self._words, self._topics)))
-        self._prior, self._logs = MixturePrior(len(degrees), len(self._totals)), log_table()
-        for profile in self._profiles:
-            self._prior.add(profile)
 
-    def tokens(self) -> tuple[Integers, Integers, Integers]:
-        """Each token's document, word and topic, with topics numbered from the largest."""
-        ranks = np.argsort(np.argsort(-self._totals, kind="stable"))
-        return self._documents, self._words, ranks[self._topics]
+def mix(
+    start: MixedHierarchy, search: Search, side: int, prior: type[MixturePrior], tolerance: float
+) -> MixedHierarchy:
+    """Sweep one side until a round leaves no overlap, or adds under `tolerance` to the nats saved."""
+    best, first = start, start.length(prior)
+    least = first
+    while best.parts.num_groups[side] > 1:
+        sweep, length = Sweep(best, side, prior), least
+        for step, change in enumerate(sweep.steps(search.rng)):
+            length += change
+            if step % _NODES_PER_REPORT == 0:
+                search.report(length, best.parts.num_groups[WORDS])
+        current = sweep.result()
+        current = replace(current, parts=search.regroup_above(current.parts))
+        gain = least - current.length(prior)
+        if gain > NEGLIGIBLE:
+            best, least = current, least - gain
+        if gain <= NEGLIGIBLE + tolerance * (first - least) or not best.is_mixed:
+            break
+    return best
 
-    def length(self) -> float:
-        return overlap_description_length(self.tokens())
 
-    def improve(
-        self, rng: np.random.Generator, report: Callable[[float, int], None], tolerance: float
-    ) -> None:
-        """Move words and dissolve topics until a round adds under `tolerance` to the nats that they saved."""
-        start = length = before = self.length()
-        while True:
-            for word in rng.permutation(len(self._profiles)).tolist():
-                length += self.move(word)
-                if word % 500 == 0:
-                    report(length, self._prior.num_groups)
-            for topic in np.argsort(self._totals, kind="stable").tolist():
-                length += self.dissolve(topic)
-                report(length, self._prior.num_groups)
-            if before - length <= _NEGLIGIBLE + tolerance * (start - length):
-                return
-            before = length
+class Sweep:
+    """One side's labels, node by node, and the counts that follow from them. It needs two groups or more."""
 
-    def move(self, word: int) -> float:
-        """Give a word the best of a few labellings, over open topics. Returns the change in length."""
+    def __init__(self, mixed: MixedHierarchy, side: int, prior: type[MixturePrior]) -> None:
+        parts, above, (own, cells) = mixed.parts, mixed.parts.above(), mixed.ends(side)
+        nodes, rows = mixed.owners[side][own], parts.labels[1 - side][0][cells]
+        order = np.lexsort((cells, rows, nodes))
+        self._start, self._side, self._logs = mixed, side, log_table()
+        self._rows, self._cells, self._groups = rows[order], cells[order], parts.labels[side][0][own[order]]
+        self._groups = self._groups.astype(np.int64)
+        self._bounds = np.concatenate([[0], np.bincount(nodes).cumsum()])
+
+        edges = (parts.edges if side else parts.edges.T).copy()
+        parents, row_parents = above.labels[side][0], above.labels[1 - side][0]
+        _, upper, bundle = lay_out(above, side)
+        self._counts = Counts(edges, edges.sum(axis=0, dtype=np.int64), parents, row_parents, upper, bundle)
+        self._odds = _edge_odds(upper, row_parents, parents)
+        self._padding = self._odds.sum(axis=0, dtype=np.float64)
+
+        self._profiles = profiles(mixed.degrees(side))
+        self._prior = prior(self._profiles, len(parents))
+        self._is_open: Mask = np.ones(len(parents), bool)
+        self._members: list[set[int]] = [set() for _ in parents]
+        for node, (mixture, _) in enumerate(self._profiles):
+            for group in mixture:
+                self._members[group].add(node)
+
+    def steps(self, rng: np.random.Generator) -> Iterator[float]:
+        """Try to move each node, then to dissolve each group. Yields the changes in length."""
+        yield from map(self.move, rng.permutation(len(self._profiles)).tolist())
+        yield from map(self.dissolve, np.argsort(self._counts.totals, kind="stable").tolist())
+
+    def result(self) -> MixedHierarchy:
+        """The labels as they stand. A group that moves have emptied is dropped."""
+        start, other = self._start, 1 - self._side
+        nodes = start.owners[other][self._cells], np.repeat(range(len(self._profiles)), np.diff(self._bounds))
+        order = 1 if self._side == WORDS else -1
+        upper = [levels[1:] for levels in start.parts.labels]
+        return MixedHierarchy.of(nodes[::order], (self._rows, self._groups)[::order], upper)
+
+    def move(self, node: int) -> float:
+        """Give a node the best of a few labellings, over open groups. Returns the change in length."""
         checkpoint()
-        span = slice(self._bounds[word], self._bounds[word + 1])
-        documents, present = self._documents[span], (self._topics[span].copy(), self._profiles[word])
-        self._count(word, -1)
+        rows, cells, present = *self._tokens(node), self._labelling(node)
+        staying = self._count(node, -1) + self._prior.cost(present[1])
         options = {present[1]: present[0]} if self._is_open[list(present[1][0])].all() else {}
-        staying = self._cost(documents, *present)
-        least, best = (staying, present) if options else (np.inf, present)
-        for topics in self._proposals(documents):
-            profile = _profile(topics)
-            if profile in options and (topics == options[profile]).all():
+        least, best = staying if options else np.inf, present
+        for groups in self._proposals(rows, cells):
+            profile = _profile(groups)
+            if profile in options and (groups == options[profile]).all():
                 continue
-            options[profile] = topics
-            if (cost := self._cost(documents, topics, profile)) < least - _NEGLIGIBLE:
-                least, best = cost, (topics, profile)
-        self._topics[span], self._profiles[word] = best
-        self._count(word, 1)
+            options[profile] = groups
+            cost = labelling_cost(self._logs, self._counts, rows, cells, groups) + self._prior.cost(profile)
+            if cost < least - NEGLIGIBLE:
+                least, best = cost, (groups, profile)
+        self._place(node, best)
         return least - staying
 
-    def dissolve(self, topic: int) -> float:
-        """Close a topic and move its words, if that shortens the description. Returns the change."""
-        if not self._is_open[topic] or self._prior.num_groups == 1:
+    def dissolve(self, group: int) -> float:
+        """Close a group and move its nodes, if that shortens the description. Returns the change."""
+        if not self._is_open[group] or self._prior.num_groups == 1:
             return 0.0
-        words = [word for word, (mixture, _) in enumerate(self._profiles) if topic in mixture]
-        words.sort(key=lambda word: -sum(self._profiles[word][1]))  # rare words follow the frequent ones
-        saved = [
-            (self._topics[self._bounds[w] : self._bounds[w + 1]].copy(), self._profiles[w]) for w in words
-        ]
-        self._is_open[topic] = False
-        change = sum(map(self.move, words)) + self._resize(-1)
-        if change < -_NEGLIGIBLE:
+        nodes = sorted(self._members[group], key=lambda node: (-sum(self._profiles[node][1]), node))
+        saved = list(map(self._labelling, nodes))
+        self._is_open[group] = False
+        change = sum(map(self.move, nodes)) + self._resize(group, -1)  # rare nodes follow the frequent ones
+        if change < -NEGLIGIBLE:
             return change
-        self._resize(1)
-        self._is_open[topic] = True
-        for word, labelling in zip(words, saved, strict=True):
-            self._count(word, -1)
-            self._topics[self._bounds[word] : self._bounds[word + 1]], self._profiles[word] = labelling
-            self._count(word, 1)
+        self._resize(group, 1)
+        self._is_open[group] = True
+        for node, labelling in zip(nodes, saved, strict=True):
+            self._count(node, -1)
+            self._place(node, labelling)
         return 0.0
 
-    def _resize(self, step: int) -> float:
-        """Change the number of topics that the priors allow for, and return the change in length."""
-        lengths = []
-        for change in (0, step):
-            self._prior.num_groups += change
-            cells = len(self._edges) * self._prior.num_groups
-            lengths.append(self._prior.width_terms() + log_multisets(self._logs, cells, len(self._topics)))
-        return lengths[1] - lengths[0]
+    def _resize(self, group: int, sign: int) -> float:
+        """Add an empty group to those that the priors allow for, or remove it. Returns the change."""
+        before = self._prior.width_terms()
+        self._prior.num_groups += sign
+        return self._prior.width_terms() - before + sign * count_group(self._logs, self._counts, group, sign)
 
-    def _proposals(self, documents: Integers) -> list[Integers]:
-        """Labellings by the word's likeliest few topics, by all that it needs, and by its second alone."""
-        shares = word_shares(self._edges, self._totals, self._is_open, documents)
-        ranked = np.argsort(-shares, kind="stable")[: self._is_open.sum()]
-        needed = max(1, int((shares * len(documents) >= 0.5).sum()))
+    def _proposals(self, rows: Integers, cells: Integers) -> list[Integers]:
+        """Labellings by the node's likeliest few groups, by all that it needs, and by its second alone."""
+        counts = self._counts.edges, self._counts.totals, self._odds
+        shares = likely_shares(*counts, self._padding, self._is_open, rows)
+        ranked = np.argsort(np.where(self._is_open, -shares, np.inf), kind="stable")
+        needed = max(1, int(np.count_nonzero(shares * len(rows) >= 0.5)))
         widths = {*range(1, min(needed, _NARROW_MIXTURES) + 1), needed}
-        mixtures = [ranked[:width] for width in sorted(widths)] + ([ranked[1:2]] if len(ranked) > 1 else [])
-        return [label_tokens(self._edges, self._totals, documents, mixture, shares) for mixture in mixtures]
+        mixtures = [ranked[:width] for width in sorted(widths)]
+        if self._is_open[ranked[1]]:
+            mixtures.append(ranked[1:2])
+        return [label_tokens(*counts, rows, cells, mixture, shares) for mixture in mixtures]
 
-    def _cost(self, documents: Integers, topics: Integers, profile: Profile) -> float:
-        return labelling_cost(self._edges, self._totals, documents, topics) + self._prior.cost(profile)
+    def _span(self, node: int) -> slice:
+        return slice(self._bounds[node], self._bounds[node + 1])
 
-    def _count(self, word: int, sign: int) -> None:
-        span = slice(self._bounds[word], self._bounds[word + 1])
-        count_tokens(self._edges, self._totals, self._documents[span], self._topics[span], sign)
-        self._prior.add(self._profiles[word], sign)
+    def _tokens(self, node: int) -> tuple[Integers, Integers]:
+        return self._rows[self._span(node)], self._cells[self._span(node)]
+
+    def _labelling(self, node: int) -> Labelling:
+        return self._groups[self._span(node)].copy(), self._profiles[node]
+
+    def _place(self, node: int, labelling: Labelling) -> None:
+        self._groups[self._span(node)], self._profiles[node] = labelling
+        self._count(node, 1)
+
+    def _count(self, node: int, sign: int) -> float:
+        self._prior.add(self._profiles[node], sign)
+        for group in self._profiles[node][0]:
+            self._members[group] ^= {node}
+        groups = self._groups[self._span(node)]
+        return count_tokens(self._logs, self._counts, *self._tokens(node), groups, sign)
 
 
-def _profile(topics: Integers) -> Profile:
-    counts = np.bincount(topics)
+def _edge_odds(upper: Blocks, row_parents: Integers, parents: Integers) -> Floats:
+    """(rows, groups): exp(-the upper levels' cost of one more edge). It only guides the proposals."""
+    odds = np.ones((len(row_parents), len(parents)), np.float32)
+    while parents[0] >= 0:
+        edges = upper.edges[np.ix_(row_parents, parents)]
+        odds *= (edges + 1.0) / (edges + np.outer(upper.row_sizes[row_parents], upper.sizes[parents]))
+        row_parents, parents = upper.row_parents[row_parents], upper.parents[parents]
+    return odds
+
+
+def _profile(groups: Integers) -> Profile:
+    counts = np.bincount(groups)
     mixture = counts.nonzero()[0]
     return tuple(mixture.tolist()), tuple(counts[mixture].tolist())

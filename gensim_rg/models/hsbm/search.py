@@ -20,7 +20,7 @@ _UPPER_ROUNDS = 2
 _STILL_GROWING = 1.5
 _PATIENCE = 3
 _SETTLING_PASSES = 10
-_NEGLIGIBLE = 1e-6
+NEGLIGIBLE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Search:
         while failures < _PATIENCE:
             current = self._round(current)
             gain = best.length - current.length
-            if gain <= _NEGLIGIBLE:
+            if gain <= NEGLIGIBLE:
                 failures += 1
                 continue
             is_growing = sum(current.num_groups) > _STILL_GROWING * sum(best.num_groups)
@@ -48,7 +48,7 @@ class Search:
                 break
         for _ in range(_SETTLING_PASSES):
             before, best = best.length, self._settle(best)
-            if before - best.length <= _NEGLIGIBLE + tolerance * (start.length - before) / 10:
+            if before - best.length <= NEGLIGIBLE + tolerance * (start.length - before) / 10:
                 break
         return best
 
@@ -57,10 +57,11 @@ class Search:
         hierarchy = split_groups(hierarchy, self.limits, self.rng)
         for temperature in _TEMPERATURES:
             hierarchy = self._move(hierarchy, temperature)
-        hierarchy = self._regroup_above(self._merge(hierarchy, tolerance))
+        hierarchy = self.regroup_above(self._merge(hierarchy, tolerance))
         return self._merge(self._move(hierarchy, 0.0), tolerance)
 
-    def _regroup_above(self, hierarchy: Hierarchy) -> Hierarchy:
+    def regroup_above(self, hierarchy: Hierarchy) -> Hierarchy:
+        """The same lowest level, under the best upper levels that a short search finds."""
         if hierarchy.depth == 1 or not self.nested:
             return hierarchy
         best = current = hierarchy.above()

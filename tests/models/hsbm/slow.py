@@ -51,19 +51,45 @@ def nested_length(counts, labels):
     return length
 
 
-def overlap_length(documents, words, clusters, topics):
-    length = log_factorials(Counter(zip(documents, words, topics, strict=True)).values())
-    length -= log_factorials(Counter(zip(clusters, topics, strict=True)).values())
-    length += log_multisets(len(set(clusters)) * len(set(topics)), len(topics))
-    for nodes, groups in ((documents, clusters), (words, topics)):
-        degrees = np.array([[((nodes == i) & (groups == r)).sum() for r in set(groups)] for i in set(nodes)])
-        length += log_factorials(degrees.sum(axis=0)) - log_factorials(degrees)
-        mixtures, widths = Counter(map(tuple, degrees > 0)), Counter((degrees > 0).sum(axis=1).tolist())
-        length += log_multisets(max(widths), len(degrees)) + lgamma(len(degrees) + 1)
-        length += sum(log_multisets(comb(degrees.shape[1], width), n) for width, n in widths.items())
-        length += sum(map(log_multisets, np.sum(list(mixtures), axis=0), degrees.sum(axis=0)))
-        for mixture, size in mixtures.items():
-            totals = degrees[((degrees > 0) == mixture).all(axis=1)].sum(axis=0).tolist()
-            length += sum(log(partitions(e, size) - partitions(e, size - 1)) for e in totals if e)
-        length -= log_factorials(Counter(map(tuple, degrees)).values())
+def degree_table(nodes, groups):
+    return np.array([[((nodes == i) & (groups == r)).sum() for r in set(groups)] for i in set(nodes)])
+
+
+def mixture_prior(degrees, comparable=False):
+    """`degrees` is (nodes, groups)."""
+    num_nodes, num_groups = degrees.shape
+    mixtures, widths = Counter(map(tuple, degrees > 0)), Counter((degrees > 0).sum(axis=1).tolist())
+    length = log_multisets(max(widths), num_nodes) + lgamma(num_nodes + 1)
+    if comparable:
+        length += log(num_nodes) + (log(num_groups**2 - 1) if max(widths) > 1 else 0)
+    for width, nodes in widths.items():
+        if comparable and width == 1:
+            used = sum(sum(mixture) == 1 for mixture in mixtures)
+            length += log(comb(num_groups, used) * comb(nodes - 1, used - 1))
+        else:
+            length += log_multisets(comb(num_groups, width), nodes)
+    length += sum(map(log_multisets, np.sum(list(mixtures), axis=0), degrees.sum(axis=0)))
+    for mixture, size in mixtures.items():
+        own = degrees[((degrees > 0) == mixture).all(axis=1)][:, list(mixture)]
+        for total in own.sum(axis=0).tolist():
+            with_an_idle_node = 0 if comparable and sum(mixture) == 1 else partitions(total, size - 1)
+            length += log(partitions(total, size) - with_an_idle_node)
+        sequences = own.T.tolist() if comparable else [list(map(tuple, own))]
+        length += sum(lgamma(size + 1) - log_factorials(Counter(each).values()) for each in sequences)
+        length -= lgamma(size + 1)
     return length
+
+
+def labelled_length(documents, words, clusters, topics, comparable=False):
+    """Every term of the overlapping model but the prior on the edges between groups."""
+    length = log_factorials(Counter(zip(documents, words, clusters, topics, strict=True)).values())
+    length -= log_factorials(Counter(zip(clusters, topics, strict=True)).values())
+    for degrees in (degree_table(documents, clusters), degree_table(words, topics)):
+        length += log_factorials(degrees.sum(axis=0)) - log_factorials(degrees)
+        length += mixture_prior(degrees, comparable)
+    return length
+
+
+def overlap_length(documents, words, clusters, topics):
+    edge_prior = log_multisets(len(set(clusters)) * len(set(topics)), len(topics))
+    return labelled_length(documents, words, clusters, topics) + edge_prior

@@ -18,6 +18,10 @@ from gensim_rg.runtime import parallel, progress
 
 GROUPS, THEMES, WORDS = 12, 3, 600
 
+each_form = pytest.mark.parametrize(
+    "form", [{}, {"overlap": True}, {"overlap": True, "group_documents": False}]
+)
+
 
 def nested_counts(num_documents, seed):
     """Node i is in group i % 12 and theme i % 3."""
@@ -104,11 +108,11 @@ def test_new_documents_join_their_planted_cluster_at_every_level(model):
     assert model.get_document_cluster(["unknown"]) == model.get_document_cluster([]) == -1
 
 
-@pytest.mark.parametrize("overlap", [False, True])
-def test_empty_documents_and_unused_words_are_in_no_group_and_cost_nothing(overlap):
+@each_form
+def test_empty_documents_and_unused_words_are_in_no_group_and_cost_nothing(form):
     counts = nested_counts(60, 0)
     counts = counts[:, counts.any(axis=0)]
-    plain, padded = (rg.HsbmModel(matrix, overlap=overlap) for matrix in (counts, np.pad(counts, 1)))
+    plain, padded = (rg.HsbmModel(matrix, **form) for matrix in (counts, np.pad(counts, 1)))
     assert padded.description_length == plain.description_length
     assert padded.level.document_groups.tolist() == [-1, *plain.level.document_groups, -1]
     assert padded.level.word_groups.tolist() == [-1, *plain.level.word_groups, -1]
@@ -117,10 +121,10 @@ def test_empty_documents_and_unused_words_are_in_no_group_and_cost_nothing(overl
     np.testing.assert_allclose(padded[[(0, 5), (1, 1)]], plain[[(0, 1)]])
 
 
-@pytest.mark.parametrize("overlap", [False, True])
+@each_form
 @pytest.mark.parametrize("counts", [[[1]], [[2, 1, 1]], [[1], [4]], [[1, 1], [1, 1]]])
-def test_the_smallest_corpora_have_one_topic(counts, overlap):
-    model = rg.HsbmModel(np.array(counts), overlap=overlap)
+def test_the_smallest_corpora_have_one_topic(counts, form):
+    model = rg.HsbmModel(np.array(counts), **form)
     assert model.num_topics == 1
     assert 0 <= model.description_length < 30
 
@@ -161,12 +165,12 @@ def test_plot_shows_each_cluster_and_keeps_words_as_text():
     assert ax.get_yticklabels()[0].get_text().startswith("$\\bad$")
 
 
-@pytest.mark.parametrize("overlap", [False, True])
-def test_a_fit_reports_progress(counts, monkeypatch, capsys, overlap):
+@each_form
+def test_a_fit_reports_progress(counts, monkeypatch, capsys, form):
     tqdm = progress.tqdm
     shown = {"disable": False, "delay": 0, "mininterval": 0}
     monkeypatch.setattr(progress, "tqdm", lambda items, **options: tqdm(items, **options | shown))
-    rg.HsbmModel(counts, overlap=overlap)
+    rg.HsbmModel(counts, **form)
     assert "12 topics" in capsys.readouterr().err
 
 
@@ -185,6 +189,8 @@ def test_a_fit_ends_when_its_caller_has_gone(counts, monkeypatch):
         ([[0, 0]], {}, "empty"),
         ([[2e9, 2e9]], {}, "limit"),
         ([[2e8, 2e8]], {"overlap": True}, "limit"),
+        ([[1, 1]], {"overlap": "documents"}, "overlap must be"),
+        ([[1, 1]], {"group_documents": False}, "add overlap=True"),
         ([[1, 1]], {"tolerance": -1}, "tolerance"),
         ([[1, 1]], {"tolerance": "low"}, "tolerance"),
     ],

@@ -1,6 +1,7 @@
 """Suggestion: the answer, with the evidence behind it."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ from .tree import Cut, TopicTree
 if TYPE_CHECKING:
     from gensim.models import LdaModel
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
     from pandas import DataFrame
 
     from ..inputs.rows import Rows
@@ -154,6 +156,22 @@ class Suggestion:
 
         return save_labels(self._cut(num_topics), self.names(num_topics), self._own_rows(), path)
 
+    def prevalence(
+        self, by: Any, num_topics: int | None = None, *, bins: Any = None, date_format: str | None = None
+    ) -> "DataFrame":
+        """Each topic's share by group, rating or date, with a row for each `group` and `topic`.
+
+        `by` names a column of the corpus's table, or holds one value for each input row. The other columns
+        are the topic's `name`, its mean `share` of the group's documents, the 95% interval from `low` to
+        `high`, and the group's numbers of `documents` and of `unassigned` rows. Missing values come last.
+
+        `bins` is "hour", "day", "week", "month", "quarter" or "year" for dates, and a count or a list of
+        edges for numbers. `date_format`, such as "%d/%m/%Y", says how to read dates.
+        """
+        from .prevalence.table import prevalence_frame
+
+        return prevalence_frame(self, by, num_topics, bins, date_format)
+
     def curves(self) -> "DataFrame":
         """Every model's curve and support, with a row for each model and number of topics."""
         from .curves_table import curves_frame
@@ -203,6 +221,20 @@ class Suggestion:
         from .plots.tree import plot_tree
 
         return plot_tree(self, ax, num_topics, num_words)
+
+    def plot_prevalence(
+        self,
+        by: Any,
+        num_topics: int | None = None,
+        *,
+        topics: Sequence[int] | None = None,
+        figure: "Figure | None" = None,
+        **grouping: Any,
+    ) -> "Figure":
+        """Draw `prevalence`, with a panel for each of `topics` or else of the 60 largest."""
+        from .plots.prevalence import plot_prevalence
+
+        return plot_prevalence(self.prevalence(by, num_topics, **grouping), topics, figure)
 
     def save_report(self, path: str | os.PathLike[str]) -> None:
         """Write one offline HTML page: the answer, its evidence, every cut's topics and the methods."""

@@ -1,0 +1,1 @@
+"""Each topic's share in groups of documents, without the bias of their fitted mixtures."""

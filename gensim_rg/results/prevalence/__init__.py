@@ -1,0 +1,1 @@
+"""Topic shares by group, rating or date."""

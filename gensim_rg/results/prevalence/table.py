@@ -1,0 +1,100 @@
+"""The table of topic shares by group, made in bounded memory."""
+
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from ...engine.labelling import LEAST_SALIENCE
+from ...engine.prevalence.intervals import LEVEL, GroupMeans
+from ...engine.prevalence.recounting import recount
+from ...engine.prevalence.scores import word_scores
+from ...inputs.copies import content_hashes, scrambled
+from ...inputs.corpus import Corpus, compact
+from ...inputs.rows import Rows
+from ...runtime.arrays import Floats, Integers
+from ...runtime.progress import progress
+from ...runtime.seeds import stream
+from ..labels import UNASSIGNED
+from ..tree import Cut, TopicTree
+from .groups import group
+from .values import values_by_row
+
+if TYPE_CHECKING:
+    from ..suggestion import Suggestion
+
+_CELLS_AT_ONCE = 4_000_000
+_latest_scores: "WeakKeyDictionary[TopicTree, Floats]" = WeakKeyDictionary()
+
+
+def prevalence_frame(
+    suggestion: "Suggestion", by: Any, num_topics: int | None, bins: Any, date_format: str | None
+) -> pd.DataFrame:
+    """See `Suggestion.prevalence`."""
+    rows, sample = suggestion.rows, suggestion.corpus
+    if rows is None or sample is None:
+        raise ValueError(
+            "Prevalence needs the documents, and this result holds none, as no saved one does. "
+            "Call it on the result of suggest(corpus=...)."
+        )
+    cut, values = suggestion._cut(num_topics), values_by_row(by, rows)
+    groups, size = group(values, bins, date_format), len(cut.counts)
+    scores = _latest_scores.get(suggestion.tree)
+    if scores is None or scores.shape[1] != size:
+        scores = _latest_scores[suggestion.tree] = _scores(cut, sample)
+
+    num_groups, is_assigned = len(groups.labels), suggestion.labels(num_topics) != UNASSIGNED
+    means, num_judged = _means(rows, scores, np.where(is_assigned, groups.codes, -1), num_groups)
+    shares, low, high = means.estimates()
+    num_rows = np.bincount(groups.codes, minlength=num_groups)
+    frame = pd.DataFrame(
+        {
+            "group": groups.labels.repeat(size).reset_index(drop=True),
+            "topic": np.tile(np.arange(size), num_groups),
+            "name": suggestion.names(num_topics) * num_groups,
+            "share": shares.ravel(),
+            "low": low.ravel(),
+            "high": high.ravel(),
+            "documents": num_judged.repeat(size),
+            "unassigned": (num_rows - num_judged).repeat(size),
+        }
+    )
+    frame.attrs = {
+        "by": None if values.name is None else str(values.name),
+        "kind": groups.kind,
+        "level": LEVEL,
+    }
+    return frame
+
+
+def _scores(cut: Cut, sample: Corpus) -> Floats:
+    """Stop words get none, so a group that uses more of them is not pulled towards the average."""
+    counts = compact(sample.counts * (cut.salience >= LEAST_SALIENCE))
+    counts.eliminate_zeros()
+    if len(cut.counts) == 1 or not counts.nnz:
+        return word_scores(cut.counts)
+    return word_scores(recount(Corpus(counts), cut.counts, cut.alpha, cut.salience, stream(0, "prevalence")))
+
+
+def _means(rows: Rows, scores: Floats, groups: Integers, num_groups: int) -> tuple[GroupMeans, Integers]:
+    """Over the rows whose group is not -1, and how many of those each group has."""
+    copies, means = _copies(rows, groups), GroupMeans(num_groups, scores.shape[1])
+    has_score, step = scores.any(axis=1).astype(np.float32), _CELLS_AT_ONCE // scores.shape[1]
+    num_judged, start = np.zeros(num_groups, np.int64), 0
+    for chunk in progress("Measuring shares", rows.chunks(), len(rows.spool)):
+        own = slice(start, start := start + chunk.num_documents)
+        lengths = chunk.counts @ has_score
+        judged = np.flatnonzero((groups[own] >= 0) & (lengths > 0))
+        num_judged += np.bincount(groups[own][judged], minlength=num_groups)
+        for part in np.split(judged, range(step, len(judged), step)):
+            means.add(chunk.counts[part] @ scores / lengths[part, None], groups[own][part], copies[own][part])
+    return means, num_judged
+
+
+def _copies(rows: Rows, groups: Integers) -> Integers:
+    """For each row, how many in its group hold the same words."""
+    of_words = scrambled(np.arange(rows.num_words))
+    hashes = np.concatenate([content_hashes(part, of_words) for part in rows.sequences()])
+    _, places, counts = np.unique(hashes ^ scrambled(groups, 1), return_inverse=True, return_counts=True)
+    return np.asarray(counts[places])

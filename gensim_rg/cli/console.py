@@ -1,18 +1,21 @@
 """What the commands share: collecting remarks, and printing the outcome."""
 
 import json
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import click
 
 from ..results.suggestion import Suggestion
 from ..results.summary import corpus_notes
-from ..results.topics import top_words
 from ..runtime.warning import TopicWarning
+from .options import OutputOptions
 
-_WORDS_SHOWN = 8
+_WORDS_SHOWN, _EXAMPLE_LENGTH = 8, 200
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # a terminal would act on them
 
 
 @contextmanager
@@ -25,18 +28,42 @@ def collected_notes() -> Iterator[list[str]]:
         yield notes
 
 
-def print_outcome(suggestion: Suggestion, notes: list[str], as_json: bool) -> None:
+def print_notes(suggestion: Suggestion, notes: list[str]) -> None:
+    """What was decided about the input, and other remarks, on stderr."""
+    on_input = [] if suggestion.rows is None else suggestion.rows.origin.notes
+    for note in dict.fromkeys([*on_input, *notes]):
+        click.echo(note, err=True)
+
+
+def print_outcome(suggestion: Suggestion, notes: list[str], wanted: OutputOptions) -> None:
     """Remarks on stderr, then the result, which shows its own warnings, on stdout."""
+    answer = suggestion.to_dict()
+    if wanted.examples:
+        examples = suggestion.examples()
+        for topic in answer["topics"]:
+            own = examples[examples.topic == topic["topic"]]
+            topic["examples"] = own[["row", "probability", "text"]].to_dict("records")
+    if wanted.as_json:
+        print_notes(suggestion, [*notes, *corpus_notes(suggestion.record)])
+        click.echo(json.dumps(answer))
+        return
     in_result = {f"Warning: {message}" for message in suggestion.warnings}
-    on_input = suggestion.rows.origin.notes if suggestion.rows else []
-    for note in dict.fromkeys([*on_input, *notes, *corpus_notes(suggestion.record) * as_json]):
-        if as_json or note not in in_result:
-            click.echo(note, err=True)
-    click.echo(json.dumps(suggestion.to_dict()) if as_json else f"{suggestion}{_topic_lines(suggestion)}")
+    print_notes(suggestion, [note for note in notes if note not in in_result])
+    click.echo("\n".join([str(suggestion), *(_CONTROLS.sub(" ", line) for line in _topic_lines(answer))]))
 
 
-def _topic_lines(suggestion: Suggestion) -> str:
-    if suggestion.num_topics == 1:
-        return ""
-    topics = top_words(suggestion.tree.cut(suggestion.num_topics), _WORDS_SHOWN)
-    return "\n" + "".join(f"\n{number:3}  {' '.join(words)}" for number, words in enumerate(topics))
+def _topic_lines(answer: dict[str, Any]) -> Iterator[str]:
+    topics = answer["topics"]
+    if len(topics) != answer["num_topics"]:
+        yield from ("", f"As you chose, {len(topics)} topic{'s' * (len(topics) > 1)}:")
+    elif len(topics) == 1:
+        return
+    for topic in topics:
+        stability = "" if topic["stability"] is None else f", stability {topic['stability']:.2f}"
+        yield ""
+        yield f"{topic['topic']:3}  {topic['name']}  ({topic['share']:.0%}{stability})"
+        yield f"     frequent     {' '.join(topic['words'][:_WORDS_SHOWN])}"
+        yield f"     distinctive  {' '.join(topic['distinctive'][:_WORDS_SHOWN])}"
+        for example in topic.get("examples", ()):
+            text = " ".join(example["text"].split())
+            yield f"     example      {text[:_EXAMPLE_LENGTH]}{'...' * (len(text) > _EXAMPLE_LENGTH)}"

@@ -15,6 +15,7 @@ from ..inputs.vocabulary import to_dictionary, words_or_ids
 from ..runtime.outputs import check_outputs
 from ..runtime.progress import progress
 from .console import collected_notes, print_outcome
+from .options import OutputOptions
 
 _START_TOPICS = 50
 _LEAST_DOCUMENTS = 3
@@ -36,7 +37,7 @@ def run_demo(as_json: bool, report: Path | None, seed: int) -> None:
         suggestion = rg.suggest(models, corpus, random_state=seed)
         if report:
             suggestion.save_report(report)
-    print_outcome(suggestion, notes, as_json)
+    print_outcome(suggestion, notes, OutputOptions(as_json))
 
 
 def _train_gensim(corpus: Corpus, seed: int) -> Any:

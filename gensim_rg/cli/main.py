@@ -6,14 +6,15 @@ Nothing heavy is imported until a command runs, which keeps --help instant.
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ..inputs.files.options import FORMATS
-from .options import SuggestOptions
+from .options import OutputOptions, SuggestOptions, split
 
 _BAD_INPUT, _INTERRUPTED = 2, 130
 _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -24,6 +25,60 @@ _json_option = click.option("--json", "as_json", is_flag=True, help="Print the r
 _report_option = click.option("--report", type=_OUTPUT, help="Write an HTML report that works offline.")
 _seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Random seed. Default: 0."
+)
+_labels_option = click.option(
+    "--labels", type=_OUTPUT, help="Write the rows with their topics, as .csv, .tsv, .xlsx or .parquet."
+)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def _names(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[int, str]:
+    names = {}
+    for number, _, name in (each.partition("=") for each in given):
+        if not (number.strip().isdecimal() and name.strip()):
+            raise click.BadParameter('give a topic\'s number and its name, as in --name "0=Late delivery".')
+        names[int(number)] = name
+    return names
+
+
+_topic_options = _together(
+    click.option(
+        "--num-topics", type=_POSITIVE, metavar="N", help="The size of every output. Default: as suggested."
+    ),
+    click.option(
+        "--name",
+        "names",
+        multiple=True,
+        callback=_names,
+        metavar="N=NAME",
+        help="Name topic N; repeat for more.",
+    ),
+)
+_result_options = _together(
+    _json_option,
+    _report_option,
+    click.option("--save-model", type=_OUTPUT, help="Write the reduced model, for gensim's LdaModel.load."),
+    click.option("--save", type=_OUTPUT, metavar="FILE.npz", help="Write the result, for gensim_rg.load."),
+)
+_file_options = _together(
+    click.option("--format", type=click.Choice(FORMATS), help="Default: by the file's name and content."),
+    click.option("--encoding", metavar="NAME", help="Such as cp1252 or utf-16. Default: detected."),
+    click.option(
+        "--column", "columns", multiple=True, help="Name or number of the text column; repeat to join."
+    ),
+    click.option(
+        "--sheet", metavar="NAME", help="The worksheet of a workbook. Default: that with most text."
+    ),
+    click.option(
+        "--dictionary",
+        type=_INPUT,
+        help="The words of a file of counts: one a line, or a saved gensim Dictionary (a pickle, so only if "
+        "trusted).",
+    ),
+    click.option("--tokenized", is_flag=True, help="Take the tokens between spaces as given."),
 )
 
 
@@ -54,10 +109,10 @@ def demo(as_json: bool, report: Path | None, seed: int) -> None:
     help="A saved gensim or tomotopy model, or a MALLET state; repeat for a consensus. gensim files are "
     "pickles and tomotopy files hold one: they can run code, so load them only if trusted.",
 )
-@_json_option
-@_report_option
-@click.option("--save-model", type=_OUTPUT, help="Write the reduced model, for gensim's LdaModel.load.")
-@click.option("--save", type=_OUTPUT, metavar="FILE.npz", help="Write the result, for gensim_rg.load.")
+@_topic_options
+@_labels_option
+@click.option("--examples", is_flag=True, help="Quote typical documents, here and in the report.")
+@_result_options
 @click.option(
     "--criterion",
     type=click.Choice(["coupling", "renyi"]),
@@ -67,17 +122,7 @@ def demo(as_json: bool, report: Path | None, seed: int) -> None:
 @click.option("--start-topics", type=click.IntRange(min=2), metavar="N", help="Size of the model to fit.")
 @click.option("--block-model", is_flag=True, help="Also fit a hierarchical block model, as a second opinion.")
 @_seed_option
-@click.option("--format", type=click.Choice(FORMATS), help="Default: by the file's name and content.")
-@click.option("--encoding", metavar="NAME", help="Such as cp1252 or utf-16. Default: detected.")
-@click.option("--column", "columns", multiple=True, help="Name or number of the text column; repeat to join.")
-@click.option("--sheet", metavar="NAME", help="The worksheet of a workbook. Default: that with most text.")
-@click.option(
-    "--dictionary",
-    type=_INPUT,
-    help="The words of a file of counts: one a line, or a saved gensim Dictionary (a pickle, so only if "
-    "trusted).",
-)
-@click.option("--tokenized", is_flag=True, help="Take the tokens between spaces as given.")
+@_file_options
 @click.option(
     "--stop-words",
     multiple=True,
@@ -108,6 +153,35 @@ def suggest(**options: Any) -> None:
     from .suggest import run_suggest
 
     run_suggest(SuggestOptions.of(options))
+
+
+@cli.command()
+@click.argument("result", type=_INPUT)
+@click.argument("source", type=click.Path(exists=True, allow_dash=True))
+@_labels_option
+@_topic_options
+@_file_options
+def label(result: Path, source: str, **options: Any) -> None:
+    """Label new documents with the topics of a saved result.
+
+    RESULT is a file from suggest --save. SOURCE is as for suggest, and is cleaned as the first documents
+    were. Without --labels, the rows go to standard output as CSV.
+    """
+    from .saved import run_label
+
+    outputs, file_options = split(options, OutputOptions)
+    run_label(result, source, OutputOptions(**outputs), file_options)
+
+
+@cli.command()
+@click.argument("result", type=_INPUT)
+@_topic_options
+@_result_options
+def show(result: Path, **options: Any) -> None:
+    """Print, rename or export the topics of a saved result, at any size."""
+    from .saved import run_show
+
+    run_show(result, OutputOptions(**options))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,8 +1,22 @@
-"""What `gensim-rg suggest` was asked to do."""
+"""What a command was asked to do."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class OutputOptions:
+    """What to print and write."""
+
+    as_json: bool = False
+    num_topics: int | None = None
+    names: dict[int, str] = field(default_factory=dict)
+    examples: bool = False
+    labels: Path | None = None
+    report: Path | None = None
+    save_model: Path | None = None
+    save: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -11,11 +25,8 @@ class SuggestOptions:
 
     source: str | None
     corpus: dict[str, Any]
+    wanted: OutputOptions
     models: tuple[Path, ...] = ()
-    as_json: bool = False
-    report: Path | None = None
-    save_model: Path | None = None
-    save: Path | None = None
     criterion: Literal["coupling", "renyi"] = "coupling"
     start_topics: int | None = None
     block_model: bool = False
@@ -23,8 +34,17 @@ class SuggestOptions:
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> "SuggestOptions":
-        own = {each.name for each in fields(cls)}
-        corpus = {name: value for name, value in given.items() if name not in own and value}
+        outputs, others = split(given, OutputOptions)
+        own, corpus = split(others, cls)
         if language := corpus.pop("lemma_language", None):
             corpus["lemmas"] = language
-        return cls(corpus=corpus, **{name: value for name, value in given.items() if name in own})
+        return cls(own.pop("source", None), corpus, OutputOptions(**outputs), **own)
+
+
+def split(given: dict[str, Any], kind: type) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Of the options that were set: those that are fields of a dataclass, and the others."""
+    names = {each.name for each in fields(kind)}
+    filled = {name: value for name, value in given.items() if value}
+    return {n: v for n, v in filled.items() if n in names}, {
+        n: v for n, v in filled.items() if n not in names
+    }

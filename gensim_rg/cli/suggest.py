@@ -8,10 +8,11 @@ import gensim_rg as rg
 
 from ..inputs.text.word_lists import is_list_name
 from ..inputs.trained.saved_models import load_solution
-from ..runtime.atomic import atomic_path
-from ..runtime.outputs import check_outputs, gensim_files
+from ..pipeline.start_size import start_for
+from ..runtime.outputs import gensim_files
 from .console import collected_notes, print_outcome
 from .options import SuggestOptions
+from .outputs import as_wanted, check_wanted, write_wanted
 
 _WORD_LISTS = ("stop_words", "drop_words", "keep_words")
 
@@ -25,10 +26,10 @@ def run_suggest(options: SuggestOptions) -> None:
         item for name in _WORD_LISTS for item in corpus_options.get(name, ()) if isinstance(item, Path)
     ]
     inputs += [file for model in options.models for file in gensim_files(model)]
-    check_outputs(
-        [options.report, options.save, *gensim_files(options.save_model)],
-        [*inputs, corpus_options.get("dictionary")],
-    )
+    wanted = options.wanted
+    check_wanted(wanted, [*inputs, corpus_options.get("dictionary")])
+    if options.source is None and (wanted.labels or wanted.examples):
+        raise ValueError("--labels and --examples need the documents. Name their file too.")
     with collected_notes() as notes:
         solutions = {name: load_solution(path) for name, path in _named(options.models).items()}
         if options.source is None and not any(model.corpus for model in solutions.values()):
@@ -37,19 +38,14 @@ def run_suggest(options: SuggestOptions) -> None:
             solutions or None,
             options.source,
             criterion=options.criterion,
-            start_topics=options.start_topics,
+            start_topics=options.start_topics or (None if solutions else start_for(wanted.num_topics)),
             block_model=options.block_model,
             random_state=options.seed,
             **corpus_options,
         )
-        if options.save:
-            suggestion.save(options.save)
-        if options.report:
-            suggestion.save_report(options.report)
-        if options.save_model:
-            with atomic_path(options.save_model) as scratch:
-                suggestion.to_gensim(random_state=options.seed).save(str(scratch))
-    print_outcome(suggestion, notes, options.as_json)
+        suggestion = as_wanted(suggestion, wanted)
+        write_wanted(suggestion, wanted, notes, options.seed)
+    print_outcome(suggestion, notes, wanted)
 
 
 def _word_lists(given: dict[str, Any]) -> dict[str, list[str | Path]]:

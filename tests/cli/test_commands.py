@@ -39,8 +39,12 @@ def test_every_output_file(run, texts, text_file, tmp_path):
     ]
     printed = run("suggest", text_file, *SMALL, *outputs)
     saved = rg.load(tmp_path / "run.npz")
-    topics = [f"{number:3}  {' '.join(words)}" for number, words in saved.topics(num_words=8).words.items()]
-    assert printed.out.splitlines() == [*str(saved).splitlines(), "", *topics]
+    assert printed.out.startswith(f"{saved}\n\n  0  {saved.names()[0]}  (")
+    for topic in saved.topics(num_words=8).itertuples():
+        assert (
+            f"frequent     {' '.join(topic.words)}\n     distinctive  {' '.join(topic.distinctive)}"
+            in printed.out
+        )
     assert "<html" in (tmp_path / "r.html").read_text(encoding="utf-8")
     model = LdaModel.load(str(tmp_path / "m"))
     assert len(model.get_topics()) == 4

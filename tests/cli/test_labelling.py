@@ -1,0 +1,94 @@
+import io
+import json
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from gensim.models import LdaModel
+
+import gensim_rg as rg
+from gensim_rg.cli.main import main
+
+from ..inputs.prose import prose
+
+SMALL = ("--start-topics", 10)
+
+
+@pytest.fixture(scope="module")
+def reviews(tmp_path_factory):
+    table = pd.DataFrame({"id": [f"{row:03}" for row in range(91)], "review": [*prose(), ""]})
+    table["stars"], table["date"] = table.index % 3 + 1, [f"0{row % 2 + 1}/05/2024" for row in range(91)]
+    table.to_csv(path := tmp_path_factory.mktemp("reviews") / "reviews.csv", index=False)
+    return path
+
+
+@pytest.fixture(scope="module")
+def saved(reviews, tmp_path_factory):
+    rg.suggest(corpus=reviews, start_topics=10).save(path := tmp_path_factory.mktemp("saved") / "run.npz")
+    return path
+
+
+@pytest.fixture
+def no_work(monkeypatch):
+    monkeypatch.setattr(rg, "suggest", lambda *_, **__: pytest.fail("the work began"))
+
+
+def table_in(source):
+    return pd.read_csv(source, dtype=str, keep_default_na=False)
+
+
+def test_the_size_and_names_hold_in_every_output_and_later(run, reviews, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    outputs = "--json --labels out.csv --save run.npz --save-model m --report r.html"
+    printed = run("suggest", reviews, *SMALL, "--num-topics", 2, "--name", "1=A=b, c", *outputs.split())
+    answer, labelled = json.loads(printed.out), table_in("out.csv")
+    assert (answer["num_topics"], len(answer["topics"]), answer["topics"][1]["name"]) == (3, 2, "A=b, c")
+    assert answer["finest"] >= 3 and answer["topics"][0]["words"] and "examples" not in answer["topics"][0]
+    assert labelled.iloc[:, :4].equals(table_in(reviews)) and set(labelled.topic) == {"-1", "0", "1"}
+    assert set(labelled.name[labelled.topic == "1"]) == {"A=b, c"}
+    assert "Labelled 90 of 91 rows" in printed.err and LdaModel.load("m").num_topics == 2
+    run("label", "run.npz", reviews, "--labels", "again.csv")
+    assert Path("again.csv").read_bytes() == Path("out.csv").read_bytes()
+
+
+def test_examples_are_printed_when_asked_for(run, reviews):
+    for topic in json.loads(run("suggest", reviews, *SMALL, "--examples", "--json").out)["topics"]:
+        assert [each["text"] for each in topic["examples"]] == [
+            prose()[each["row"]] for each in topic["examples"]
+        ]
+    assert run("suggest", reviews, *SMALL, "--examples").out.count("\n     example  ") == 9
+
+
+def test_label_works_in_a_pipe(run, saved, monkeypatch):
+    monkeypatch.setattr(
+        sys, "stdin", io.TextIOWrapper(io.BytesIO("id,review\n007,Yeast é\n8,hello\n".encode()))
+    )
+    printed = run("label", saved, "-")
+    found, topic = table_in(io.StringIO(printed.out)), rg.load(saved).transform(["yeast"]).argmax()
+    assert found.iloc[:, :3].to_numpy().tolist() == [["007", "Yeast é", str(topic)], ["8", "hello", "-1"]]
+    assert "Labelled 1 of 2 rows" in printed.err
+
+
+def test_show_renames_and_recuts_without_the_documents(run, saved, tmp_path):
+    printed = run("show", saved, "--num-topics", 4, "--name", "3=Boats", "--save", tmp_path / "named.npz")
+    assert "As you chose, 4 topics:" in printed.out and "\n  3  Boats  (" in printed.out
+    assert rg.load(tmp_path / "named.npz").names()[3] == "Boats"
+
+
+def test_version_1_says_what_it_lacks(run, reviews):
+    old = Path(__file__).parents[1] / "results" / "version1.npz"
+    assert "which lacks" in run("show", old).out and "which lacks" in run("label", old, reviews).err
+
+
+def test_bad_requests_are_refused_before_the_work(refusal, reviews, tmp_path, no_work):
+    assert "already uses" in refusal(reviews, "--labels", reviews)
+    assert ".xlsx or .parquet" in refusal(reviews, "--labels", tmp_path / "out.json")
+    assert "0=Late delivery" in refusal(reviews, "--name", "Delivery")
+    assert "need the documents" in refusal("--model", reviews, "--labels", tmp_path / "out.csv")
+
+
+def test_label_never_writes_over_its_inputs(saved, reviews, capsys):
+    for taken in (saved, reviews):
+        assert main(list(map(str, ["label", saved, reviews, "--labels", taken]))) == 2
+        assert "already uses" in capsys.readouterr().err

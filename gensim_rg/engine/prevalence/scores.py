@@ -17,6 +17,7 @@ def word_scores(topics: Floats) -> Floats:
     sizes, totals = topics.sum(axis=1), topics.sum(axis=0)
     shares = sizes / sizes.sum()
     votes = (topics - np.outer(shares, totals)) / (totals + _RARE)  # beyond the overall shares
+    votes -= (votes @ totals / totals.sum())[:, None]
     # In units of the square roots of the topics' sizes, the confusion is symmetric.
     roots = np.sqrt(np.maximum(sizes, 1e-9))[:, None]
     strengths, contrasts = np.linalg.eigh((votes / roots) @ (topics / roots).T)

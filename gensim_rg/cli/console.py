@@ -3,9 +3,9 @@
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +13,9 @@ from ..results.suggestion import Suggestion
 from ..results.summary import corpus_notes
 from ..runtime.warning import TopicWarning
 from .options import OutputOptions
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _WORDS_SHOWN, _EXAMPLE_LENGTH = 8, 200
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # a terminal would act on them
@@ -35,7 +38,9 @@ def print_notes(suggestion: Suggestion, notes: list[str]) -> None:
         click.echo(note, err=True)
 
 
-def print_outcome(suggestion: Suggestion, notes: list[str], wanted: OutputOptions) -> None:
+def print_outcome(
+    suggestion: Suggestion, notes: list[str], wanted: OutputOptions, shares: Sequence["DataFrame"] = ()
+) -> None:
     """Remarks on stderr, then the result, which shows its own warnings, on stdout."""
     answer = suggestion.to_dict()
     if wanted.examples:
@@ -43,13 +48,19 @@ def print_outcome(suggestion: Suggestion, notes: list[str], wanted: OutputOption
         for topic in answer["topics"]:
             own = examples[examples.topic == topic["topic"]]
             topic["examples"] = own[["row", "probability", "text"]].to_dict("records")
+    lines = list(_topic_lines(answer))
+    if shares:
+        from .groups import as_lines, as_records
+
+        answer["prevalence"] = {table.attrs["by"]: as_records(table) for table in shares}
+        lines += [line for table in shares for line in as_lines(table)]
     if wanted.as_json:
         print_notes(suggestion, [*notes, *corpus_notes(suggestion.record)])
         click.echo(json.dumps(answer))
         return
     in_result = {f"Warning: {message}" for message in suggestion.warnings}
     print_notes(suggestion, [note for note in notes if note not in in_result])
-    click.echo("\n".join([str(suggestion), *(_CONTROLS.sub(" ", line) for line in _topic_lines(answer))]))
+    click.echo("\n".join([str(suggestion), *(_CONTROLS.sub(" ", line) for line in lines)]))
 
 
 def _topic_lines(answer: dict[str, Any]) -> Iterator[str]:

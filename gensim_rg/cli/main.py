@@ -19,6 +19,7 @@ from .options import OutputOptions, SuggestOptions, split
 _BAD_INPUT, _INTERRUPTED = 2, 130
 _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)
+_PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 _POSITIVE = click.IntRange(min=1)
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
@@ -111,6 +112,16 @@ def demo(as_json: bool, report: Path | None, seed: int) -> None:
 )
 @_topic_options
 @_labels_option
+@click.option(
+    "--by",
+    multiple=True,
+    metavar="COLUMN",
+    help="Compare topics by a group, rating or date; repeat for more.",
+)
+@click.option("--period", type=click.Choice(_PERIODS), help="How --by groups dates. Default: by their span.")
+@click.option(
+    "--date-format", metavar="FORMAT", help="Such as %d/%m/%Y, where dates can be read in two ways."
+)
 @click.option("--examples", is_flag=True, help="Quote typical documents, here and in the report.")
 @_result_options
 @click.option(

@@ -13,6 +13,9 @@ class OutputOptions:
     num_topics: int | None = None
     names: dict[int, str] = field(default_factory=dict)
     examples: bool = False
+    by: tuple[str, ...] = ()
+    period: str | None = None
+    date_format: str | None = None
     labels: Path | None = None
     report: Path | None = None
     save_model: Path | None = None

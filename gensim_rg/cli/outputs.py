@@ -1,7 +1,8 @@
 """The files that a command writes: checked before the work, and written after it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..results.suggestion import Suggestion
 from ..runtime.atomic import atomic_path
@@ -24,7 +25,9 @@ def as_wanted(suggestion: Suggestion, wanted: OutputOptions) -> Suggestion:
     return suggestion.renamed(wanted.names) if wanted.names else suggestion
 
 
-def write_wanted(suggestion: Suggestion, wanted: OutputOptions, notes: list[str], seed: int = 0) -> None:
+def write_wanted(
+    suggestion: Suggestion, wanted: OutputOptions, notes: list[str], shares: Sequence[Any] = (), seed: int = 0
+) -> None:
     """The result goes first, because the other files can be made from it if one fails."""
     if wanted.save:
         suggestion.save(wanted.save)

@@ -1,6 +1,7 @@
 """`gensim-rg suggest`: files in, the answer and its files out."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..runtime.outputs import gensim_files
 from .console import collected_notes, print_outcome
 from .options import SuggestOptions
 from .outputs import as_wanted, check_wanted, write_wanted
+from .pipes import rereadable
 
 _WORD_LISTS = ("stop_words", "drop_words", "keep_words")
 
@@ -28,15 +30,21 @@ def run_suggest(options: SuggestOptions) -> None:
     inputs += [file for model in options.models for file in gensim_files(model)]
     wanted = options.wanted
     check_wanted(wanted, [*inputs, corpus_options.get("dictionary")])
-    if options.source is None and (wanted.labels or wanted.examples):
-        raise ValueError("--labels and --examples need the documents. Name their file too.")
-    with collected_notes() as notes:
+    if options.source is None and (wanted.labels or wanted.examples or wanted.by):
+        raise ValueError("--labels, --examples and --by need the documents. Name their file too.")
+    with collected_notes() as notes, ExitStack() as stack:
+        source, groupings = options.source, []
+        if source and (wanted.by or wanted.period or wanted.date_format):
+            from .groups import read_groupings
+
+            source = stack.enter_context(rereadable(source))
+            groupings = read_groupings(source, corpus_options, wanted)
         solutions = {name: load_solution(path) for name, path in _named(options.models).items()}
         if options.source is None and not any(model.corpus for model in solutions.values()):
             _refuse_if_documents_are_needed(options)
         suggestion = rg.suggest(
             solutions or None,
-            options.source,
+            source,
             criterion=options.criterion,
             start_topics=options.start_topics or (None if solutions else start_for(wanted.num_topics)),
             block_model=options.block_model,
@@ -44,8 +52,9 @@ def run_suggest(options: SuggestOptions) -> None:
             **corpus_options,
         )
         suggestion = as_wanted(suggestion, wanted)
-        write_wanted(suggestion, wanted, notes, options.seed)
-    print_outcome(suggestion, notes, wanted)
+        shares = [suggestion.prevalence(values, bins=period) for values, period in groupings]
+        write_wanted(suggestion, wanted, notes, shares, options.seed)
+        print_outcome(suggestion, notes, wanted, shares)
 
 
 def _word_lists(given: dict[str, Any]) -> dict[str, list[str | Path]]:

@@ -92,3 +92,21 @@ def test_label_never_writes_over_its_inputs(saved, reviews, capsys):
     for taken in (saved, reviews):
         assert main(list(map(str, ["label", saved, reviews, "--labels", taken]))) == 2
         assert "already uses" in capsys.readouterr().err
+
+
+def test_a_column_that_cannot_be_grouped_is_refused_before_the_work(refusal, reviews, no_work):
+    assert "Its columns are 'id', 'review'" in refusal(reviews, "--by", "stars", "--by", "rating")
+    assert "Give --date-format, %d/%m/%Y" in refusal(reviews, "--by", "date")
+    assert "column of dates" in refusal(reviews, "--by", "stars", "--period", "month")
+
+
+def test_shares_by_rating_and_date_are_the_librarys(run, reviews, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(reviews.read_bytes())))
+    options = "--by stars --by date --date-format %m/%d/%Y --period month --num-topics 2"
+    found = json.loads(run("suggest", "-", *SMALL, "--json", *options.split()).out)["prevalence"]
+    expected = rg.suggest(corpus=reviews, start_topics=10).prevalence("stars", 2)
+    pd.testing.assert_frame_equal(pd.DataFrame(found["stars"]), expected, check_dtype=False)
+    assert [each["group"] for each in found["date"]] == ["2024-01", "2024-01", "2024-02", "2024-02"]
+    lines = run("suggest", reviews, *SMALL, *options.split()).out.partition("Shares by stars")[2].splitlines()
+    assert lines[2].split()[-3:] == [f"{share:.0%}" for share in expected.share[::2]]
+    assert lines[4].split() == ["documents", "30", "30", "30"]

@@ -172,6 +172,17 @@ class Suggestion:
 
         return prevalence_frame(self, by, num_topics, bins, date_format)
 
+    def diagnostics(self) -> "DataFrame":
+        """Measures of the topics at each size of the flow, in which higher is always better.
+
+        The columns are `num_topics`, the `held_out_likelihood` in nats per word, the `coherence` (UMass),
+        `npmi` and `exclusivity` of ten top words, and the share of topics that are `replicating`. Those
+        that cannot be measured, as after `load`, hold NaN, and a warning says why.
+        """
+        from .diagnostics import diagnostics
+
+        return diagnostics(self)
+
     def curves(self) -> "DataFrame":
         """Every model's curve and support, with a row for each model and number of topics."""
         from .curves_table import curves_frame
@@ -235,6 +246,12 @@ class Suggestion:
         from .plots.prevalence import plot_prevalence
 
         return plot_prevalence(self.prevalence(by, num_topics, **grouping), topics, figure)
+
+    def plot_diagnostics(self, figure: "Figure | None" = None) -> "Figure":
+        """Draw `diagnostics` in four panels, with the suggested number and its range."""
+        from .plots.diagnostics import plot_diagnostics
+
+        return plot_diagnostics(self, figure)
 
     def save_report(self, path: str | os.PathLike[str]) -> None:
         """Write one offline HTML page: the answer, its evidence, every cut's topics and the methods."""

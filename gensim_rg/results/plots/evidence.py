@@ -25,7 +25,7 @@ def plot_evidence(suggestion: "Suggestion", ax: Axes | None, quantity: str) -> A
     lines = [draw_curve(estimate.curve, ax, quantity, {}) for estimate in estimates.values()]
     names = [f"{label(name)} (entropy minimum at {each.curve.minimum})" for name, each in estimates.items()]
     curves = list(zip(names, lines, strict=True))
-    consensus = _mark_consensus(suggestion, ax)
+    consensus = mark_consensus(suggestion, ax)
     if suggestion.support is None:
         legend(ax, consensus + curves)
         return ax
@@ -38,7 +38,7 @@ def plot_evidence(suggestion: "Suggestion", ax: Axes | None, quantity: str) -> A
     for estimate, line in zip(estimates.values(), lines, strict=True):
         if estimate.support is not None and len(estimates) > 1:
             above.stairs(estimate.support, _edges(estimate.support), color=line.get_color())
-    _mark_consensus(suggestion, above)
+    mark_consensus(suggestion, above)
     topics_axis(above)
     above.set(xlabel="", ylabel="support")
     above.tick_params(labelbottom=False)
@@ -47,7 +47,7 @@ def plot_evidence(suggestion: "Suggestion", ax: Axes | None, quantity: str) -> A
     return ax
 
 
-def _mark_consensus(suggestion: "Suggestion", ax: Axes) -> list[tuple[str, Any]]:
+def mark_consensus(suggestion: "Suggestion", ax: Axes) -> list[tuple[str, Any]]:
     """Draw the answer, its range and the other scales; return their legend entries."""
     low, high = suggestion.interval
     answer = ax.axvline(suggestion.num_topics, color=INK, linestyle="--", linewidth=1.2)

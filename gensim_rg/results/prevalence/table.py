@@ -10,9 +10,11 @@ from ...engine.labelling import LEAST_SALIENCE
 from ...engine.prevalence.intervals import LEVEL, GroupMeans
 from ...engine.prevalence.recounting import recount
 from ...engine.prevalence.scores import word_scores
+from ...inputs.census import Census
 from ...inputs.copies import content_hashes, scrambled
 from ...inputs.corpus import Corpus, compact
 from ...inputs.rows import Rows
+from ...inputs.sampling import SAMPLE_DOCUMENTS
 from ...runtime.arrays import Floats, Integers
 from ...runtime.progress import progress
 from ...runtime.seeds import stream
@@ -25,24 +27,24 @@ if TYPE_CHECKING:
     from ..suggestion import Suggestion
 
 _CELLS_AT_ONCE = 4_000_000
-_latest_scores: "WeakKeyDictionary[TopicTree, Floats]" = WeakKeyDictionary()
+_latest_scores: "WeakKeyDictionary[Corpus | Rows, tuple[TopicTree, Floats]]" = WeakKeyDictionary()
 
 
 def prevalence_frame(
     suggestion: "Suggestion", by: Any, num_topics: int | None, bins: Any, date_format: str | None
 ) -> pd.DataFrame:
     """See `Suggestion.prevalence`."""
-    rows, sample = suggestion.rows, suggestion.corpus
-    if rows is None or sample is None:
+    if (rows := suggestion.rows) is None:
         raise ValueError(
             "Prevalence needs the documents, and this result holds none, as no saved one does. "
-            "Call it on the result of suggest(corpus=...)."
+            "Pass them to applied_to() first."
         )
     cut, values = suggestion._cut(num_topics), values_by_row(by, rows)
     groups, size = group(values, bins, date_format), len(cut.counts)
-    scores = _latest_scores.get(suggestion.tree)
-    if scores is None or scores.shape[1] != size:
-        scores = _latest_scores[suggestion.tree] = _scores(cut, sample)
+    source = suggestion.corpus or rows
+    tree, scores = _latest_scores.get(source, (None, np.zeros((0, 0))))
+    if tree is not suggestion.tree or scores.shape[1] != size:
+        _latest_scores[source] = suggestion.tree, (scores := _scores(cut, source))
 
     num_groups, is_assigned = len(groups.labels), suggestion.labels(num_topics) != UNASSIGNED
     means, num_judged = _means(rows, scores, np.where(is_assigned, groups.codes, -1), num_groups)
@@ -68,9 +70,14 @@ def prevalence_frame(
     return frame
 
 
-def _scores(cut: Cut, sample: Corpus) -> Floats:
+def _scores(cut: Cut, source: Corpus | Rows) -> Floats:
     """Stop words get none, so a group that uses more of them is not pulled towards the average."""
-    counts = compact(sample.counts * (cut.salience >= LEAST_SALIENCE))
+    if isinstance(source, Rows):  # a saved result has lost its sample
+        drawn = Census(source, by_word=False).draw(SAMPLE_DOCUMENTS, 0)[0]
+        if not len(drawn):
+            return word_scores(cut.counts)
+        source = Corpus(source.take(drawn).counts(source.num_words))
+    counts = compact(source.counts * (cut.salience >= LEAST_SALIENCE))
     counts.eliminate_zeros()
     if len(cut.counts) == 1 or not counts.nnz:
         return word_scores(cut.counts)

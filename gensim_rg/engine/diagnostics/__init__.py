@@ -1,0 +1,1 @@
+"""The usual measures of topics, to set beside the evidence that chose their number."""

@@ -225,9 +225,9 @@ class Suggestion:
     def plot_tree(
         self, ax: "Axes | None" = None, *, num_topics: int | None = None, num_words: int = 5
     ) -> "Axes":
-        """Draw the merges from `num_topics` topics down to one, labelled with words. Returns the axes.
+        """Draw the merges from `num_topics` topics down to one. Returns the axes.
 
-        By default the tree starts at twice the suggested number, but at no more than 60.
+        The leaves are the rows of `topics(num_topics)`, with the same numbers, shares and words.
         """
         from .plots.tree import plot_tree
 
@@ -253,11 +253,22 @@ class Suggestion:
 
         return plot_diagnostics(self, figure)
 
-    def save_report(self, path: str | os.PathLike[str]) -> None:
-        """Write one offline HTML page: the answer, its evidence, every cut's topics and the methods."""
+    def save_report(
+        self,
+        path: str | os.PathLike[str],
+        num_topics: int | None = None,
+        *,
+        by: Any = (),
+        examples: bool = False,
+    ) -> None:
+        """Write one offline HTML page: the answer, the topics, a tree to explore, diagnostics and methods.
+
+        It holds no documents and nothing from other columns, unless asked. `by` adds `prevalence` for one
+        column name or array, or for a list of them. `examples` quotes each topic's typical documents.
+        """
         from .report.page import save_report
 
-        save_report(self, path)
+        save_report(self, path, num_topics, by, examples)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write everything but the documents to exactly this path, for `gensim_rg.load`."""

@@ -1,3 +1,5 @@
+import dataclasses
+
 import matplotlib
 import numpy as np
 import pytest
@@ -35,8 +37,13 @@ def test_the_evidence_has_curves_minima_support_and_band(full, ax):
         assert name.endswith(f"minimum at {estimate.curve.minimum})")
     assert legend_of(ax)[0].startswith("_first $\\x$")
     (above,) = ax.child_axes
-    np.testing.assert_array_equal(above.patches[0].get_data().values, full.support)
-    assert legend_of(above) == ["suggested: 2", "range: 2 to 4", "also: 5", "pooled support"]
+    np.testing.assert_array_equal(above.patches[0].get_data().values, full.support / full.support.max())
+    assert legend_of(above) == [
+        "suggested: 2 (central in the support)",
+        "range: 2 to 4",
+        "also: 5",
+        "pooled support",
+    ]
     band = ax.patches[0].get_window_extent().transformed(ax.transData.inverted())
     assert (band.x0, band.x1) == pytest.approx((1.5, 4.5))
 
@@ -67,6 +74,22 @@ def test_a_line_at_t_crosses_t_branches_of_the_tree(fitted, ax, size):
     assert sorted(labels) == sorted(map(", ".join, fitted.topics(size, 2).words))
     spans = [branch[:, 0] for branch in ax.collections[0].get_segments()]
     assert [sum(x.min() < t < x.max() for x in spans) for t in range(1, size + 1)] == list(range(1, size + 1))
+
+
+def test_the_support_peaks_at_the_answer(fitted, ax):
+    (above,) = fitted.plot(ax).child_axes
+    heights = above.patches[0].get_data().values
+    assert heights[fitted.num_topics - 1] == heights.max() == 1 and above.get_xscale() == "log"
+    assert legend_of(above)[0] == f"suggested: {fitted.num_topics}"
+
+
+@pytest.mark.parametrize("size", [1, 4, 65])
+def test_the_trees_leaves_are_the_rows_of_the_table(ax, size):
+    suggestion = dataclasses.replace(made_up(80, [f"w{i}" for i in range(200)]), num_topics=size)
+    suggestion.renamed({0: "Mine"}).plot_tree(ax)
+    rows = suggestion.topics(num_words=5).itertuples()
+    expected = [f"{r.Index} {r.share:.1%} {'Mine: ' * (r.Index == 0)}{', '.join(r.words)}" for r in rows]
+    assert sorted(" ".join(text.get_text().split()) for text in ax.get_yticklabels()) == sorted(expected)
 
 
 @pytest.mark.parametrize("installed_later", [False, True])

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from ...engine.tree import ancestors
 from ...runtime.canvas import INK, axes_or_new, topics_axis
 from ...runtime.fonts import label, plain_text
 from ..topics import top_words
@@ -15,50 +14,35 @@ from ..tree import TopicTree
 if TYPE_CHECKING:
     from ..suggestion import Suggestion
 
-_MOST_LEAVES_BY_DEFAULT = 60
-_COLOURS = ("C0", "C1", "C2", "C3", "C4", "C5", "C6", "C9")
-
-
-def default_leaves(suggestion: "Suggestion") -> int:
-    """Enough topics to show what the suggested ones are made of, and few enough to read."""
-    return min(max(2 * suggestion.num_topics, 8), _MOST_LEAVES_BY_DEFAULT, suggestion.tree.size)
-
-
-def figure_size(num_leaves: int) -> tuple[float, float]:
-    """In inches, with a line of text for each leaf."""
-    return 9.0, 0.9 + 0.21 * max(num_leaves, 4)
-
 
 def plot_tree(suggestion: "Suggestion", ax: Axes | None, num_topics: int | None, num_words: int) -> Axes:
-    """See `Suggestion.plot_tree`."""
+    """See `Suggestion.plot_tree`.
+
+    Topics are refitted at each size, so finer leaves do not add up to a suggested topic and are not
+    coloured as if they did.
+    """
     tree, suggested = suggestion.tree, suggestion.num_topics
-    num_leaves = default_leaves(suggestion) if num_topics is None else num_topics
+    num_leaves = suggested if num_topics is None else num_topics
     cut = tree.cut(num_leaves)
-    words = dict(zip(cut.nodes.tolist(), top_words(cut, num_words), strict=True))
-    shares = dict(zip(cut.nodes.tolist(), cut.counts.sum(axis=1) / cut.counts.sum(), strict=True))
-    ax = axes_or_new(ax, figure_size(num_leaves))
+    shares, words = cut.counts.sum(axis=1) / cut.counts.sum(), top_words(cut, num_words)
+    digits, labels = len(str(num_leaves - 1)), {}
+    for topic, node in enumerate(cut.nodes.tolist()):
+        given = suggestion.given_names.get(node)
+        text = (f"{label(given)}: " if given else "") + ", ".join(map(label, words[topic]))
+        labels[node] = f"{topic:\u2007>{digits}}  {shares[topic]:\u2007>5.1%}  {text}"
+    ax = axes_or_new(ax, (9.0, 0.9 + 0.21 * max(num_leaves, 6)))
 
     leaves = _leaf_order(tree, num_leaves)
-    group = ancestors(tree.linkage, min(suggested, num_leaves))
-    groups = dict.fromkeys(group[leaves].tolist())
-    palette = {node: _COLOURS[i % len(_COLOURS)] for i, node in enumerate(groups)}
-
-    def colour(node: int) -> str:
-        return palette[group[node]] if node < len(group) else INK
-
-    branches = _branches(tree, leaves)
-    ax.add_collection(
-        LineCollection(list(branches.values()), colors=list(map(colour, branches)), linewidths=1.4)
-    )
-    if suggested <= num_leaves:
+    ax.add_collection(LineCollection(list(_branches(tree, leaves).values()), colors="C0", linewidths=1.4))
+    if suggested < num_leaves:
         ax.axvline(suggested, color=INK, linestyle="--", linewidth=1)
     topics_axis(ax)
     ax.set(xlim=(0.9, num_leaves + 0.5), ylim=(num_leaves - 0.4, -0.6))
     ax.spines["left"].set_visible(False)
-    labels = [f"{shares[node]:\u2007>5.1%}  {', '.join(map(label, words[node]))}" for node in leaves]
     ax.yaxis.tick_right()
     ax.tick_params(axis="y", length=0)
-    ax.set_yticks(np.arange(num_leaves), labels, fontsize="small", **plain_text(labels))
+    texts = [labels[node] for node in leaves]
+    ax.set_yticks(np.arange(num_leaves), texts, fontsize="small", **plain_text(texts))
     return ax
 
 

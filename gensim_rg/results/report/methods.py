@@ -1,24 +1,23 @@
-"""The methods paragraph that users paste into a paper, and its references."""
+"""The methods text that users paste into a paper, and its references."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from ...engine.coupling.neighbours import NUM_NEIGHBOURS
+from ...engine.coupling.replication import STABLE
+from ...engine.coupling.search import NUM_RUNS
+from ...engine.coupling.significance import SIGNIFICANT
+from ...engine.coupling.tuning import TUNED
+from ...inputs.sampling import PASSAGE_TOKENS
+from .answer import method_of
+from .corpus import counted, left_out
 
 if TYPE_CHECKING:
     from ..suggestion import Suggestion
 
-_COUPLING = (
-    "After a test on held-out documents that the corpus has topics, each model was renormalized: we "
-    "repeatedly merged or dissolved topics and refitted the rest to the corpus by expectation-maximization. "
-    "Each number of topics was scored by how well its topics keep similar documents together and by the gap "
-    "in the spectrum of topic co-occurrence, and we took the size best supported by all the models' scores. "
-    "Rényi entropy curves (Koltcov and Ignatenko, 2020) were computed for comparison."
+_SOFTWARE = (
+    "The gensim-rg contributors. gensim-rg: Choose the number of topics from one oversized topic model, "
+    "by renormalization{version} [Computer software]."
 )
-_RENYI = (
-    "Each model was renormalized by merging, pair by pair, the topics of least local entropy, and we took "
-    "the number of topics at which the Rényi entropy is lowest (Koltcov and Ignatenko, 2020)."
-)
-_PROCEDURES = {"coupling": _COUPLING, "renyi": _RENYI}
-_BLOCK_MODEL = "A hierarchical stochastic block model (Gerlach et al., 2018) served as independent evidence."
-
 _RENORMALIZATION_PAPER = (
     "Koltcov, S. and Ignatenko, V. (2020). Renormalization analysis of topic models. Entropy 22(5), 556. "
     "doi:10.3390/e22050556"
@@ -27,36 +26,216 @@ _BLOCK_MODEL_PAPER = (
     "Gerlach, M., Peixoto, T. P. and Altmann, E. G. (2018). A network approach to topic models. "
     "Science Advances 4(7), eaaq1360. doi:10.1126/sciadv.aaq1360"
 )
+_TEST_FOR_TOPICS = (
+    "A small model fitted to each half of the documents was tried on the other half, as it was and with its "
+    "words shuffled; a corpus counts as having topics if the difference reaches {} standard deviations."
+)
+_MOST_LISTED = 30
+_PAIRS = {
+    "entropy": "the two of least local entropy",
+    "kl": "the two of least Kullback-Leibler divergence",
+    "random": "two drawn at random",
+}
 
 
-def paragraph(suggestion: "Suggestion") -> str:
-    """How the number was chosen, from what the suggestion recorded."""
-    sentences = [_inputs(suggestion), _PROCEDURES[suggestion.criterion]]
-    if suggestion.block_model_levels:
-        sentences.append(_BLOCK_MODEL)
-    low, high = suggestion.interval
-    if suggestion.num_topics == 1:
-        sentences.append("No topics were found.")
-    else:
-        spread = "" if low == high else f" (range {low} to {high})"
-        sentences.append(f"This gave {suggestion.num_topics} topics{spread}.")
-    return " ".join(sentences)
+def paragraphs(suggestion: "Suggestion", num_topics: int) -> list[str]:
+    """The data, the procedure and the outcome, from what was recorded. `num_topics` is the size shown."""
+    procedure = {"coupling": _coupling, "earlier": _earlier, "renyi": _renyi}[method_of(suggestion)]
+    first, *others = procedure(suggestion)
+    parts = [
+        [*_documents(suggestion.record), *_cleaning(suggestion.record)],
+        [_software_and_models(suggestion), *first],
+        *others,
+        _outcome(suggestion, num_topics),
+    ]
+    return [" ".join(sentences) for sentences in parts if sentences]
 
 
 def references(suggestion: "Suggestion") -> list[str]:
-    """The works that the paragraph cites."""
-    return [_RENORMALIZATION_PAPER] + [_BLOCK_MODEL_PAPER] * bool(suggestion.block_model_levels)
+    """This software, whose own method the default criterion is, and the papers that the text cites."""
+    version = suggestion.record.get("versions", {}).get("gensim-rg")
+    software = _SOFTWARE.format(version=f" (version {version})" if version else "")
+    return [software, _RENORMALIZATION_PAPER] + [_BLOCK_MODEL_PAPER] * bool(suggestion.block_model_levels)
 
 
-def _inputs(suggestion: "Suggestion") -> str:
+def _documents(record: dict[str, Any]) -> list[str]:
+    if not (total := record.get("documents")):
+        return []
+    sentences = [f"The corpus held {counted(total, 'document')}."]
+    if "rows" in record:
+        columns = " and ".join(f"“{column}”" for column in record.get("columns", ()))
+        sentences = [f"We read {counted(record['rows'], 'row')}{columns and ' of ' + columns}."]
+        if aside := left_out(record):
+            sentences.append(f"Setting aside {aside} left {counted(total, 'document')}.")
+    if (used := record.get("documents_used") or total) < total:
+        sentences.append(f"Topics were chosen on a random sample of {used:,} of them.")
+    if passages := record.get("passages"):
+        sentences.append(
+            f"Being few and long, they were split into passages of about {PASSAGE_TOKENS} counted words, "
+            f"and {passages:,} passages stood in for them."
+        )
+    return sentences
+
+
+def _cleaning(record: dict[str, Any]) -> list[str]:
+    sentences = []
+    if cleaning := record.get("cleaning"):
+        if cleaning["is_raw"]:
+            sentences.append(
+                "The text was split into lower-case words, without markup, links, handles, numbers or "
+                "single letters."
+            )
+        if cleaning["lemmas"]:
+            sentences.append(f"Words were reduced to their lemmas ({', '.join(cleaning['lemmas'])}).")
+        if cleaning["phrases"]:
+            sentences.append("Words that often stand together were joined into phrases.")
+        if removed := _removals(cleaning, record.get("words", 0)):
+            sentences.append(f"We removed {'; '.join(removed)}.")
+        if cleaning["keep_words"]:
+            sentences.append(f"These words were always kept: {', '.join(cleaning['keep_words'])}.")
+    if "words" in record:
+        sentences.append(f"The vocabulary had {record['words']:,} words, in {record['tokens']:,} tokens.")
+    return sentences
+
+
+def _removals(cleaning: dict[str, Any], num_words: int) -> list[str]:
+    lists, removed = cleaning["stop_words"], []
+    if "auto" in lists:
+        languages = ", ".join(cleaning["languages"])
+        removed.append(
+            f"function words (languages detected: {languages})"
+            if languages
+            else "any words that behaved as function words"
+        )
+    if codes := [name for name in lists if name not in ("auto", "none", "given")]:
+        removed.append(f"the software's stop words for {', '.join(codes)}")
+    if "given" in lists:
+        removed.append("the words on our own stop list")
+    if dropped := cleaning["drop_words"]:
+        listed = f" ({', '.join(dropped)})" if len(dropped) <= _MOST_LISTED else ""
+        removed.append(f"{counted(len(dropped), 'word')} that we listed{listed}")
+    if (cleaning["min_df"] or 1) > 1:
+        removed.append(f"words in fewer than {cleaning['min_df']:,} documents")
+    if (cleaning["max_df"] or 1) < 1:
+        removed.append(f"words in more than {100 * cleaning['max_df']:g}% of the documents")
+    if cleaning["max_words"] and num_words >= cleaning["max_words"]:
+        removed.append(f"all but the {cleaning['max_words']:,} most widespread words")
+    return removed
+
+
+def _software_and_models(suggestion: "Suggestion") -> str:
     record, estimates = suggestion.record, suggestion.estimates
-    version = record.get("versions", {}).get("gensim-rg", "")
-    text = f"We chose the number of topics with gensim_rg {version}".strip()
-    if record.get("random_state") is not None:
-        text += f" (seed {record['random_state']})"
-    sizes = "; ".join(f"{name}, {each.curve.num_topics[0]} live topics" for name, each in estimates.items())
-    text += f", from {'one model' if len(estimates) == 1 else f'{len(estimates)} models'} ({sizes})"
-    if total := record.get("documents"):
-        used = record.get("documents_used") or total
-        text += f" and {'' if used == total else f'a random sample of {used:,} of the '}{total:,} documents"
-    return text + "."
+    versions = dict(record.get("versions", {}))
+    text = f"We chose the number of topics with gensim-rg {versions.pop('gensim-rg', '')}".strip()
+    details = [f"seed {record['random_state']}"] if record.get("random_state") is not None else []
+    details += [", ".join(f"{name} {version}" for name, version in versions.items())] * bool(versions)
+    if details:
+        text += f" ({'; '.join(details)})"
+    sizes = "; ".join(
+        f"“{name}”, {each.curve.num_topics[0]} topics in use" for name, each in estimates.items()
+    )
+    return f"{text}, starting from {counted(len(estimates), 'topic model')} ({sizes})."
+
+
+def _coupling(suggestion: "Suggestion") -> list[list[str]]:
+    test, evidence = _TEST_FOR_TOPICS.format(f"{SIGNIFICANT:g}"), suggestion.evidence
+    if evidence is None:
+        return [[test, "It must also hold enough distinct documents that share words."]]
+    num_models = len(suggestion.estimates)
+    flow = [
+        test,
+        f"Each document was linked to its nearest neighbours (up to {NUM_NEIGHBOURS}) by "
+        f"{_similarity(suggestion)}, and the leading eigenvectors (slow modes) of these links and of all "
+        "pairwise similarities gave each document a position.",
+        f"From the models' topics, {num_models * -(-NUM_RUNS // num_models)} runs went down a ladder of "
+        f"sizes from {evidence.sizes[-1]} topics to 2. At each size they founded new topics where documents "
+        "fitted badly (so there can be more topics than the models had), merged the closest topics, let "
+        "the documents settle, and were pooled.",
+        "The same flow was run, without the models, on disjoint random halves of the documents.",
+    ]
+    choice = [
+        "Each size was scored by its cohesion (modularity among neighbours), the agreement between halves "
+        "(adjusted mutual information), the agreement between runs (adjusted Rand index), the balance of "
+        "its topics' sizes and the spectral gap, with weights fitted on labelled public corpora. "
+        "The scores, interpolated and smoothed over nearby sizes, give the support for each number of "
+        "topics, and we took its highest peak.",
+        f"The plausible range spans the sizes with at least {TUNED.interval_level:.0%} of the peak's "
+        "support, and each model's own answer. It is calibrated to hold the number of categories that "
+        "people gave such corpora about four times in five, and is not a confidence interval.",
+        "A topic's stability is the least Jaccard overlap in documents among it and its best match in "
+        f"each half; above {STABLE:g}, it replicates. The topics' words were fitted by "
+        "expectation-maximization, given each document's main topic.",
+    ]
+    return [flow, choice]
+
+
+def _similarity(suggestion: "Suggestion") -> str:
+    if embeddings := suggestion.record.get("embeddings"):
+        source = f"from {embeddings['encoder']}" if embeddings["encoder"] else "that we supplied"
+        return f"the similarity of {embeddings['dimensions']}-dimensional embeddings {source}"
+    are_ids = all(word.isdigit() for word in suggestion.tree.vocabulary)
+    return "tf-idf of its words" + ("" if are_ids else " and of the letter groups in them")
+
+
+def _earlier(suggestion: "Suggestion") -> list[list[str]]:
+    """The method of version 1 files, whose constants can no longer change."""
+    if suggestion.num_topics == 1:
+        return [[_TEST_FOR_TOPICS.format(5)]]
+    flow = [
+        _TEST_FOR_TOPICS.format(5),
+        "Each model was then coarsened by about a sixth at a time: filler topics were dissolved, others "
+        "merged, and the rest refitted by expectation-maximization. Where the support lay near a model's "
+        "size, its topics were split in two and the flow was run again.",
+    ]
+    choice = [
+        "The support for each size was the 25th power of its cohesion (how well topics keep documents "
+        "that are alike by tf-idf together) times the 6th power of the gap in the spectrum of topic "
+        "co-occurrence, averaged over the models.",
+        "We took the size with the least expected square root of the absolute log ratio to a size drawn "
+        "from that support, which need not be its peak. The plausible range is the central 92 to 95% of "
+        "the support, widened to hold each model's own answer.",
+    ]
+    return [flow, choice]
+
+
+def _renyi(suggestion: "Suggestion") -> list[list[str]]:
+    pair = _PAIRS[next(iter(suggestion.estimates.values())).curve.method]
+    sentences = [
+        f"Topics were merged pair by pair, each time {pair}, and we took the number at which the Rényi "
+        "entropy is lowest (Koltcov and Ignatenko, 2020)."
+    ]
+    if len(suggestion.estimates) > 1:
+        sentences.append(
+            "The answer and range are the median and extremes of the models' minima, or of those within a "
+            "factor of two of each other if they are the majority."
+        )
+    return [sentences]
+
+
+def _outcome(suggestion: "Suggestion", num_topics: int) -> list[str]:
+    size, (low, high), finest = suggestion.num_topics, suggestion.interval, suggestion.finest
+    spread = "" if low == high else f" (range {low} to {high})"
+    if size == 1:
+        sentences = ["No topics were found."]
+    elif suggestion.is_clear:
+        sentences = [f"This gave {size} topics{spread}."]
+    else:
+        sentences = [f"This gave no clear number; the best guess was {size} topics{spread}."]
+    if size > 1 and finest is not None:
+        sentences.append(
+            f"The largest size at which most topics replicated was {finest}."
+            if finest > 1
+            else "At no size did most topics replicate."
+        )
+    if num_topics != size:
+        sentences.append(f"We chose to report {counted(num_topics, 'topic')}.")
+    if suggestion.criterion != "renyi":
+        sentences.append(
+            "Rényi entropy curves (Koltcov and Ignatenko, 2020) were computed for comparison only."
+        )
+    if levels := suggestion.block_model_levels:
+        sentences.append(
+            "A hierarchical stochastic block model (Gerlach et al., 2018), which did not affect the answer, "
+            f"had levels of {', '.join(str(topics) for topics, _ in levels)} topics."
+        )
+    return sentences

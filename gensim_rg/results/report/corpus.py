@@ -1,0 +1,64 @@
+"""What was read, and what was left out."""
+
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+
+from ...inputs.origin import Origin
+
+if TYPE_CHECKING:
+    from ..suggestion import Suggestion
+
+_REMOVED_WORDS_SHOWN = 12
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def file_name(suggestion: "Suggestion") -> str:
+    """The name of the file that was read, without the folders above it; or "" if there is none."""
+    name = suggestion.rows.origin.name if suggestion.rows is not None else Origin.name
+    return "" if name == Origin.name else PurePath(name).name
+
+
+def left_out(record: dict[str, Any]) -> str:
+    """The rows that did not count, or "" if all did."""
+    empty, copies = record["rows_without_words"], record["copies"]
+    parts = [f"{empty:,} without usable words"] * bool(empty)
+    return " and ".join(
+        parts + [counted(copies, "exact or near copy", "exact or near copies")] * bool(copies)
+    )
+
+
+def overview(record: dict[str, Any]) -> str:
+    """One line on the size of the corpus and the rows that did not count."""
+    if "rows" not in record:
+        return counted(record["documents"], "document") if record.get("documents") else ""
+    text = counted(record["rows"], "row")
+    if columns := record.get("columns"):
+        text += " of " + " and ".join(f"“{column}”" for column in columns)
+    text += (
+        f". Left out in choosing topics: {aside}." if (aside := left_out(record)) else ". None was left out."
+    )
+    if record["documents_used"] < record["documents"]:
+        text += f" Topics were chosen on a random sample of {record['documents_used']:,}."
+    return text
+
+
+def account(record: dict[str, Any]) -> list[tuple[str, str]]:
+    """From the rows that were read to the documents and words that were used."""
+    labels = {
+        "rows": "Rows read",
+        "rows_without_words": "Left out: no usable words",
+        "copies": "Left out: copies of another row",
+        "documents": "Distinct documents" if "rows" in record else "Documents",
+        "documents_used": "Used to choose the topics",
+        "passages": "Passages that they were split into",
+        "tokens": "Words counted",
+        "words": "Different words",
+    }
+    shown = [key for key in labels if key in record and (record[key] or key != "passages")]
+    lines = [(labels[key], f"{record[key]:,}") for key in shown]
+    if removed := record.get("cleaning", {}).get("removed"):
+        lines.append(("Commonest words removed", ", ".join(removed[:_REMOVED_WORDS_SHOWN])))
+    return lines

@@ -33,16 +33,19 @@ def _update_rows(
     start: int,
     stop: int,
     scored: bool,
+    steps: int,
 ) -> float:
     """Share each count x_ij among the topics in proportion to own_it scale_t other_jt.
 
     Row i of `own` becomes its shares plus `prior`; `scratch[2]` gains the new rows' sum. If `scored`,
-    returns sum x_ij ln(sum_t own_it scale_t other_jt), taken before the update.
+    returns sum x_ij ln(sum_t own_it scale_t other_jt), taken before the update. A row takes all its `steps`
+    at once, while its words are in the cache; the sum and the score then add up over the steps.
     """
     width = own.shape[1]
     weights, gathered, sums = 0, width, 2 * width  # the rows of `scratch`
     zero, one, score = splat(0.0), splat(1.0), 0.0
-    for row in range(start, stop):
+    for visit in range(start * steps, stop * steps):
+        row = visit // steps
         for t in range(0, width, VECTOR_SIZE):
             store(scratch, weights + t, multiply_add(load(own, row * width + t), load(scale, t), zero))
             store(scratch, gathered + t, zero)
@@ -115,7 +118,8 @@ class Factors:
     def mixtures(self) -> Floats:
         """Theta: (documents, topics), each row summing to 1."""
         counts = self.document_counts.astype(np.float64)
-        return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+        counts /= counts.sum(axis=1, keepdims=True)
+        return counts
 
     def word_totals(self) -> Floats:
         """Row sums of `word_counts`."""
@@ -146,12 +150,11 @@ class Factors:
 
     def fold_in(self, steps: int = 30, alpha: float | Floats = 0.0) -> Self:
         """Fit the mixtures while the topics stay fixed."""
-        for _ in range(steps):
-            self.update_documents(alpha)
+        self._update(self.corpus.counts, self._documents, self._words, alpha, False, steps)
         return self
 
     def _update(
-        self, counts: Sparse, own: Floats, other: Floats, prior: float | Floats, scored: bool
+        self, counts: Sparse, own: Floats, other: Floats, prior: float | Floats, scored: bool, steps: int = 1
     ) -> tuple[float, Floats]:
         width = own.shape[1]
         scale, floor = np.zeros((2, width), np.float32)
@@ -161,7 +164,7 @@ class Factors:
         def update(rows: tuple[int, int]) -> tuple[float, Floats]:
             scratch = padded(np.zeros((3, width)))
             arrays = counts.indptr, counts.indices, counts.data, own, other, scale, floor, scratch
-            return _update_rows(*arrays, *rows, scored), scratch[2, : self.num_topics]
+            return _update_rows(*arrays, *rows, scored, steps), scratch[2, : self.num_topics]
 
         scores, sums = zip(*run_slices(update, _slices(counts, width)), strict=True)
         return sum(scores), np.sum(sums, axis=0, dtype=np.float64)

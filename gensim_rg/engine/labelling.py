@@ -19,9 +19,11 @@ class WordLabeller:
 
     def __init__(self, topics: Floats, salience: Floats) -> None:
         """`topics` is topics x words counts. Words count by their `salience`; those no topic holds, not."""
-        totals, shares = topics.sum(axis=0), topics.sum(axis=1) / topics.sum()
+        topics = topics.astype(np.float32)
+        totals, sizes = topics.sum(axis=0), topics.sum(axis=1)
         self._weights = (np.sqrt(salience) * (salience >= LEAST_SALIENCE) * (totals > 0)).astype(np.float32)
-        self._word_counts = (topics.T + _SMOOTHING * np.outer(totals, shares)).astype(np.float32)
+        self._word_counts = np.outer(_SMOOTHING * totals, sizes / sizes.sum())
+        self._word_counts += topics.T
 
     def mixtures(self, counts: Sparse) -> Floats:
         """(documents, topics) shares that sum to 1, or zeros for a document without a word to judge by."""

@@ -98,3 +98,17 @@ def test_version_1_labels_new_text_and_says_what_it_lacks(loaded, tmp_path):
     old.save(tmp_path / "again.npz")
     assert rg.load(tmp_path / "again.npz").to_dict()["lacks"] == list(old.lacks)
     assert not loaded.lacks and "lacks" not in str(loaded)
+
+
+def test_labelling_agrees_with_plain_em(fitted):
+    cut, counts = fitted.tree.cut(7), fitted.rows.whole().counts.toarray()
+    totals, sizes = cut.counts.sum(axis=0), cut.counts.sum(axis=1)
+    topics = cut.counts + 0.02 * np.outer(sizes / sizes.sum(), totals) + 1e-10
+    topics /= topics.sum(axis=1, keepdims=True)
+    weighted = np.log2(1 + counts) * np.sqrt(cut.salience) * (cut.salience >= 1e-4) * (totals > 0)
+    shares = np.ones((len(counts), 7))
+    for _ in range(10):
+        shares = shares * (weighted / (shares @ topics) @ topics.T) + 0.1 / 7
+    np.testing.assert_allclose(
+        fitted.document_topics(7), shares / shares.sum(axis=1, keepdims=True), atol=1e-5
+    )

@@ -7,9 +7,9 @@ import click
 
 from ..corpora import read_labelled
 from ..markdown import markdown
-from . import consensus, features, peers, reading, scale
+from . import consensus, features, labelling, peers, reading, scale
 
-PARTS = ("peers", "consensus", "features", "start-up", "reading", "scale", "sample")
+PARTS = ("peers", "consensus", "features", "start-up", "reading", "labelling", "streaming", "scale", "sample")
 SIZES = ("bbcsport5", "20ng", "timing_imdb")
 
 
@@ -42,6 +42,11 @@ def main(corpora: Path, parts: tuple[str, ...], corpus: str, grid: bool, bigartm
             header, rows = ("Step", "Seconds"), features.start_up(corpora)
         elif part == "reading":
             header, rows = ("Reader", "File", "CPU seconds", "Peak GB"), reading.measure(corpora)
+        elif part == "labelling":
+            header = ("Corpus", "Topics", "gensim", "Ours, from the same lists", "Ours, from a sparse matrix")
+            rows = list(labelling.against_gensim(corpora))
+        elif part == "streaming":
+            header, rows = ("Command", "CPU seconds", "Peak GB"), list(labelling.streamed(corpora))
         elif part == "scale":
             header, rows = ("Input", "Answer", "Seconds", "Peak GB"), scale.measure(corpora)
         else:

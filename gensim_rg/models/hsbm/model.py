@@ -12,7 +12,7 @@ from ...inputs.documents import training_counts
 from ...inputs.tokens import MAX_TOKENS
 from ...runtime.arrays import Floats, Integers
 from ...runtime.blas import limited_blas
-from ...runtime.limits import MAX_CELLS, MAX_TOPICS
+from ...runtime.limits import MAX_CELLS
 from ...runtime.progress import progress
 from ...runtime.seeds import RandomState, as_seed, stream
 from ...runtime.warning import warn
@@ -26,7 +26,6 @@ from .overlap import fit_overlap, mix
 from .search import Search
 from .text_network import MAX_BLOCKS, TextNetwork
 
-_NEAR_LIMIT = 0.9  # the last merges take a capped level a little below its limit
 _OVERSIZED = 100  # topics, as the other bundled models have by default
 
 
@@ -94,7 +93,7 @@ class HsbmModel(BundledModel):
                 f"overlap=True labels every token, and {total:,.0f} are past its limit of {MAX_TOKENS:,}. "
                 "Use a sample of the documents, or overlap=False."
             )
-        max_topics = max(1, min(MAX_TOPICS, MAX_CELLS // text.corpus.num_words))
+        max_topics = max(1, MAX_CELLS // text.corpus.num_words)
         with progress("Fitting the block model") as bar:
 
             def report(length: float, num_topics: int) -> None:
@@ -102,7 +101,7 @@ class HsbmModel(BundledModel):
                 bar.update()
 
             if group_documents:
-                search = Search(rng, {DOCUMENTS: MAX_TOPICS, WORDS: max_topics}, report)
+                search = Search(rng, {DOCUMENTS: MAX_BLOCKS, WORDS: max_topics}, MAX_BLOCKS, report)
                 plain = search.run(Hierarchy.undivided(text.network), tolerance).in_tree_order()
                 if overlap:
                     self._adopt_mixed(
@@ -111,11 +110,10 @@ class HsbmModel(BundledModel):
                 else:
                     self._adopt(text, plain)
             else:
-                limits = {WORDS: max(1, min(max_topics, MAX_BLOCKS // text.corpus.num_documents))}
-                search = Search(rng, limits, report, nested=False)
+                search = Search(rng, {WORDS: max_topics}, MAX_BLOCKS, report, nested=False)
                 self._fit_documents_alone(text, search, tolerance)
-        sizes = {DOCUMENTS: self.levels[0].num_clusters, WORDS: self.levels[0].num_topics}
-        if any(sizes[side] >= _NEAR_LIMIT * limit for side, limit in search.limits.items()):
+        sizes = self.levels[0].num_clusters, self.levels[0].num_topics
+        if search.is_at_limit(sizes):
             warn(
                 f"The finest level, with {sizes[DOCUMENTS]:,} clusters and {sizes[WORDS]:,} topics, is at "
                 "the limit on groups, so the corpus may hold finer ones."

@@ -57,9 +57,9 @@ def _items_per_call(blocks: Blocks) -> int:
 
 
 @functools.cache
-def _gumbel_noise() -> Floats:
+def _gumbel_noise(size: int) -> Floats:
     """The least of cost minus Gumbel noise is a draw from exp(-cost). Each draw reads a random window."""
-    return np.random.default_rng(0).gumbel(size=2 * _NOISE_OFFSETS).astype(np.float32)
+    return np.random.default_rng(0).gumbel(size=size).astype(np.float32)
 
 
 def _run(
@@ -74,7 +74,8 @@ def _run(
 ) -> float:
     if hierarchy.num_groups[side] == 1:
         return 0.0
-    logs, noise = log_table(), _gumbel_noise() * np.float32(-temperature)
+    draws = _NOISE_OFFSETS * (2 + hierarchy.num_groups[side] // _NOISE_OFFSETS)
+    logs, noise = log_table(), _gumbel_noise(draws) * np.float32(-temperature)
     graph, blocks, bundle = lay_out(hierarchy, side)
     screen, costs = make_screen(logs, blocks), np.empty(len(blocks.totals), np.float32)
     visits = np.column_stack([order, rng.integers(len(noise) - len(costs), size=len(order))])

@@ -1,6 +1,6 @@
 """Estimated joining costs for all groups of a level at once, to pick the few worth an exact count.
 
-The cost of bringing 1 to `_TABLED` edges to each cell is tabled, so a bundle's costs are mostly a sum
+The cost of bringing a few edges to each cell is tabled, so a bundle's costs are mostly a sum
 of contiguous rows, which vectorises. Only the upper levels' terms are approximated, as linear in the edges.
 """
 
@@ -14,7 +14,8 @@ from ...runtime.kernels import inner_kernel
 from .blocks import Blocks, Bundle, degree_cost
 from .combinatorics import log_factorial, log_multisets
 
-_TABLED = 4
+_TABLED, _TABLED_IF_LARGE = 4, 2  # edges
+_LARGE = 4_000_000  # cells; so many groups are small, and a node brings few edges to each
 
 
 class Screen(NamedTuple):
@@ -30,8 +31,9 @@ class Screen(NamedTuple):
 def make_screen(logs: Floats, blocks: Blocks) -> Screen:
     """The tables for one sweep."""
     num_rows, num_groups = blocks.row_starts[1], len(blocks.totals)
+    tabled = _TABLED_IF_LARGE if num_rows * num_groups > _LARGE else _TABLED
     screen = Screen(
-        np.empty((_TABLED + 1, num_rows, num_groups), np.float32),
+        np.empty((tabled + 1, num_rows, num_groups), np.float32),
         np.zeros((len(blocks.edges) - num_rows, len(blocks.sizes) - num_groups), np.float32),
         np.empty(num_groups, np.float32),
         np.zeros(2, np.int64),
@@ -67,7 +69,7 @@ def _upper_cost(screen: Screen, blocks: Blocks, row: int, group: int) -> float:
 @inner_kernel
 def _update_cell(logs: Floats, screen: Screen, blocks: Blocks, row: int, group: int) -> None:
     screen.cell_costs[0, row, group] = _upper_cost(screen, blocks, row, group)
-    for added in range(1, _TABLED + 1):
+    for added in range(1, len(screen.cell_costs)):
         screen.cell_costs[added, row, group] = _cell_cost(logs, screen, blocks, row, group, added)
 
 
@@ -124,7 +126,7 @@ def add_estimates(logs: Floats, screen: Screen, blocks: Blocks, bundle: Bundle, 
     for index in range(bundle.starts[1]):
         row = bundle.rows[index]
         weight = bundle.weights[row]
-        if weight <= _TABLED:
+        if weight < len(screen.cell_costs):
             tabled = screen.cell_costs[weight, row]
             for group in range(num_groups):
                 costs[group] += tabled[group]

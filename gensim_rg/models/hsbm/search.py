@@ -5,6 +5,7 @@ themselves, and treats the level above in the same way. Groups and levels thus m
 they shorten the description, and no round works with many more groups than the answer has.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,16 +20,21 @@ _MERGE_TOLERANCE = 5.0  # nats; the moves that follow a merge usually win back t
 _UPPER_ROUNDS = 2
 _STILL_GROWING = 1.5
 _PATIENCE = 3
+_NEAR_LIMIT = 0.9  # the last merges take a capped level a little below its limit
 _SETTLING_PASSES = 10
 NEGLIGIBLE = 1e-6
 
 
 @dataclass(frozen=True)
 class Search:
-    """`limits` names the sides to regroup and caps their groups. `report` hears the length and topics."""
+    """`limits` names the sides to regroup and caps their groups, and `max_blocks` caps clusters x topics.
+
+    `report` hears the length and the number of topics.
+    """
 
     rng: np.random.Generator
     limits: dict[int, int]
+    max_blocks: int
     report: Callable[[float, int], None]
     nested: bool = True
 
@@ -52,9 +58,17 @@ class Search:
                 break
         return best
 
+    def is_at_limit(self, num_groups: tuple[int, ...]) -> bool:
+        return any(num_groups[side] >= _NEAR_LIMIT * most for side, most in self._room(num_groups).items())
+
+    def _room(self, num_groups: tuple[int, ...]) -> dict[int, int]:
+        """The groups that each side may grow to, if all grow by the same factor."""
+        growth = (self.max_blocks / math.prod(num_groups)) ** (1 / len(self.limits))
+        return {side: min(most, int(num_groups[side] * growth)) for side, most in self.limits.items()}
+
     def _round(self, hierarchy: Hierarchy) -> Hierarchy:
         tolerance = _MERGE_TOLERANCE if hierarchy.network.finest else 0.0
-        hierarchy = split_groups(hierarchy, self.limits, self.rng)
+        hierarchy = split_groups(hierarchy, self._room(hierarchy.num_groups), self.rng)
         for temperature in _TEMPERATURES:
             hierarchy = self._move(hierarchy, temperature)
         hierarchy = self.regroup_above(self._merge(hierarchy, tolerance))

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import gensim_rg as rg
 from benchmarks.corpora import read_labelled
+from gensim_rg.models.hsbm import screen
 from gensim_rg.models.hsbm.blocks import joining_cost, load_item, shift
 from gensim_rg.models.hsbm.combinatorics import log_factorial, log_partitions, log_table
 from gensim_rg.models.hsbm.hierarchy import DOCUMENTS, SIDES, WORDS, Hierarchy, Network, int32_rows
@@ -112,6 +113,27 @@ def test_the_screen_is_exact_under_a_single_parent(seed, finest):
     add_estimates(log_table(), make_screen(log_table(), blocks), blocks, bundle, estimates)
     exact = [joining_cost(log_table(), blocks, bundle, group) for group in range(4)]
     assert np.diff(estimates) == pytest.approx(np.diff(exact), abs=1e-3)
+
+
+def test_the_smaller_screen_of_a_large_level_makes_the_same_moves(monkeypatch):
+    counts = np.random.default_rng(0).poisson(1, (40, 40))
+    hierarchy = Hierarchy.of(Network(counts, finest=True), [[np.arange(40) % 15]] * 2)
+    full, change = move_items(hierarchy, WORDS, 0.0, np.random.default_rng(0))
+    monkeypatch.setattr(screen, "_LARGE", 0)
+    small, _ = move_items(hierarchy, WORDS, 0.0, np.random.default_rng(0))
+    assert change < 0
+    np.testing.assert_equal(small.labels, full.labels)
+
+
+def test_a_side_may_have_more_groups_than_the_noise_has_offsets():
+    size = 40_000
+    network = Network(np.ones((size, 1)), finest=True)
+    hierarchy = Hierarchy.of(network, [[np.arange(size)], [np.zeros(1, int)]])
+    labels = hierarchy.labels[DOCUMENTS][0].copy()
+    change = _run(hierarchy, DOCUMENTS, labels, np.array([0]), False, 1.0, 0.0, np.random.default_rng(0))
+    assert change == pytest.approx(
+        hierarchy.relabelled(DOCUMENTS, labels).length - hierarchy.length, abs=1e-6
+    )
 
 
 def test_moves_at_temperature_one_follow_the_posterior():

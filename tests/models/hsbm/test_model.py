@@ -129,11 +129,19 @@ def test_the_smallest_corpora_have_one_topic(counts, form):
     assert 0 <= model.description_length < 30
 
 
-def test_groups_stay_within_the_limit(counts, monkeypatch):
-    monkeypatch.setattr(model_module, "MAX_TOPICS", 5)
+@each_form
+def test_groups_stay_within_the_limit_on_clusters_by_topics(counts, monkeypatch, form):
+    limit = 25 if form.get("group_documents", True) else 5 * len(counts)
+    monkeypatch.setattr(model_module, "MAX_BLOCKS", limit)
     with pytest.warns(rg.TopicWarning, match="limit"):
-        finest = rg.HsbmModel(counts).levels[0]
-    assert max(finest.num_topics, finest.num_clusters) == 5
+        finest = rg.HsbmModel(counts, **form).levels[0]
+    assert (finest.num_topics, finest.num_topics * finest.num_clusters) == (5, limit)
+
+
+def test_topics_stay_within_the_limit_on_topics_by_words(counts, monkeypatch):
+    monkeypatch.setattr(model_module, "MAX_CELLS", 5 * WORDS)
+    with pytest.warns(rg.TopicWarning, match="limit"):
+        assert rg.HsbmModel(counts).levels[0].num_topics == 5
 
 
 def test_any_level_adapts_and_renormalizes(model, counts):

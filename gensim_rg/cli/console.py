@@ -72,7 +72,7 @@ def _topic_lines(answer: dict[str, Any]) -> Iterator[str]:
     for topic in topics:
         stability = "" if topic["stability"] is None else f", stability {topic['stability']:.2f}"
         yield ""
-        yield f"{topic['topic']:3}  {topic['name']}  ({topic['share']:.0%}{stability})"
+        yield f"{topic['topic']:3}  {topic['name']}  ({topic['share']:.0%} of words{stability})"
         yield f"     frequent     {' '.join(topic['words'][:_WORDS_SHOWN])}"
         yield f"     distinctive  {' '.join(topic['distinctive'][:_WORDS_SHOWN])}"
         for example in topic.get("examples", ()):

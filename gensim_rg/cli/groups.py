@@ -14,7 +14,7 @@ from ..results.prevalence.parsing import parsed
 from ..results.prevalence.values import values_by_row
 from .options import OutputOptions
 
-_LINE_WIDTH, _LONGEST_LABEL = 110, 30
+_LINE_WIDTH, _LONGEST_LABEL, _MOST_GROUPS = 110, 30, 60
 Grouping = tuple[pd.Series, str | None]  # a column's values, and the period if they are dates
 
 
@@ -59,6 +59,11 @@ def as_lines(table: pd.DataFrame) -> list[str]:
     """A line for each topic, and a column for each group."""
     size = table["topic"].nunique()
     first = table[::size]
+    if len(first) > _MOST_GROUPS:
+        return [
+            "",
+            f"{table.attrs['by']} has {len(first):,} groups, too many to print. --json gives them all.",
+        ]
     topics = [f"{topic:3}  {name[:_LONGEST_LABEL]}" for topic, name in enumerate(table["name"][:size])]
     groups = ["(missing)" if pd.isna(each) else str(each)[:_LONGEST_LABEL] for each in first["group"]]
     shares = ["" if pd.isna(share) else f"{share:.0%}" for share in table["share"]]

@@ -37,4 +37,4 @@ def write_wanted(
         with atomic_path(wanted.save_model) as scratch:
             suggestion.to_gensim(random_state=seed).save(str(scratch))
     if wanted.report:
-        suggestion.save_report(wanted.report)
+        suggestion.save_report(wanted.report, by=shares, examples=wanted.examples)

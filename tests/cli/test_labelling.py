@@ -48,6 +48,7 @@ def test_the_size_and_names_hold_in_every_output_and_later(run, reviews, tmp_pat
     assert labelled.iloc[:, :4].equals(table_in(reviews)) and set(labelled.topic) == {"-1", "0", "1"}
     assert set(labelled.name[labelled.topic == "1"]) == {"A=b, c"}
     assert "Labelled 90 of 91 rows" in printed.err and LdaModel.load("m").num_topics == 2
+    assert "A=b, c" in Path("r.html").read_text(encoding="utf-8")
     run("label", "run.npz", reviews, "--labels", "again.csv")
     assert Path("again.csv").read_bytes() == Path("out.csv").read_bytes()
 
@@ -110,3 +111,14 @@ def test_shares_by_rating_and_date_are_the_librarys(run, reviews, monkeypatch):
     lines = run("suggest", reviews, *SMALL, *options.split()).out.partition("Shares by stars")[2].splitlines()
     assert lines[2].split()[-3:] == [f"{share:.0%}" for share in expected.share[::2]]
     assert lines[4].split() == ["documents", "30", "30", "30"]
+
+
+def test_rows_reach_a_report_only_when_asked_for_and_a_saved_result_never(run, reviews, tmp_path):
+    source, page, result = tmp_path / "in.csv", tmp_path / "r.html", tmp_path / "run.npz"
+    table = table_in(reviews).assign(shop=["Northgate", "Southgate"] * 45 + [""])
+    table.assign(review=table.review + " It is what it is.").to_csv(source, index=False)
+    for asked in ([], ["--by", "shop", "--by", "id", "--examples"]):
+        printed = run("suggest", source, *SMALL, "--report", page, "--save", result, *asked)
+        for private in (b"Northgate", b"It is what it is"):
+            assert (private in page.read_bytes()) == bool(asked) and private not in result.read_bytes()
+    assert "id has 91 groups, too many to print" in printed.out

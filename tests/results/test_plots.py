@@ -85,7 +85,8 @@ def test_the_support_peaks_at_the_answer(fitted, ax):
 
 @pytest.mark.parametrize("size", [1, 4, 65])
 def test_the_trees_leaves_are_the_rows_of_the_table(ax, size):
-    suggestion = dataclasses.replace(made_up(80, [f"w{i}" for i in range(200)]), num_topics=size)
+    suggestion = made_up(80, [f"w{i}" for i in range(200)])
+    suggestion = suggestion.cut_at(size) if size == 4 else dataclasses.replace(suggestion, num_topics=size)
     suggestion.renamed({0: "Mine"}).plot_tree(ax)
     rows = suggestion.topics(num_words=5).itertuples()
     expected = [f"{r.Index} {r.share:.1%} {'Mine: ' * (r.Index == 0)}{', '.join(r.words)}" for r in rows]

@@ -40,7 +40,7 @@ def plot_evidence(suggestion: "Suggestion", ax: Axes | None, quantity: str) -> A
             above.stairs(*_steps(estimate.support), color=line.get_color())
     mark_consensus(suggestion, above)
     topics_axis(above)
-    above.set(xlabel="", ylabel="support, relative to its peak", ylim=(0, 1.05))
+    above.set(xlabel="", ylabel="support / its peak", ylim=(0, 1.05))
     above.tick_params(labelbottom=False)
     legend(above, [*consensus, ("pooled support" if len(estimates) > 1 else "support", pooled)])
     ax.set_xlim(0.85, 1.05 * max(len(suggestion.support), *(np.max(line.get_xdata()) for line in lines)))

@@ -22,8 +22,8 @@ def plot_tree(suggestion: "Suggestion", ax: Axes | None, num_topics: int | None,
     coloured as if they did.
     """
     tree, suggested = suggestion.tree, suggestion.num_topics
-    num_leaves = suggested if num_topics is None else num_topics
-    cut = tree.cut(num_leaves)
+    cut = suggestion._cut(num_topics)
+    num_leaves = len(cut.nodes)
     shares, words = cut.counts.sum(axis=1) / cut.counts.sum(), top_words(cut, num_words)
     digits, labels = len(str(num_leaves - 1)), {}
     for topic, node in enumerate(cut.nodes.tolist()):

@@ -37,7 +37,7 @@ def facts(suggestion: "Suggestion") -> list[tuple[str, str]]:
     """Questions that a reader has, with their answers."""
     if suggestion.num_topics == 1:
         return [
-            ("Why?", "Words appear together in these documents no more than they would by chance."),
+            ("Why?", "Counting repeated text once, words appear together no more than by chance."),
             ("What next?", "Check that the right text was read. More documents, or longer ones, may help."),
         ]
     found = [("How sure?", _how_sure(suggestion)), ("Why?", _why(suggestion))]
@@ -79,7 +79,7 @@ def _how_sure(suggestion: "Suggestion") -> str:
     size, (low, high), method = suggestion.num_topics, suggestion.interval, method_of(suggestion)
     if method == "renyi":
         spread = "" if low == high else f"The models' lowest points run from {low} to {high}. "
-        return f"{spread}This measure tends to give about 10 whatever the documents, so it is a rough guide."
+        return f"{spread}This measure hardly follows the real number of topics, so it is only a rough guide."
     spread = (
         "No other number comes close." if low == high else f"Any number from {low} to {high} is plausible."
     )
@@ -98,7 +98,7 @@ def _how_sure(suggestion: "Suggestion") -> str:
         return f"{spread} {repeated}"
     reasons = [text.removeprefix(_UNCLEAR) for text in suggestion.warnings if text.startswith(_UNCLEAR)]
     reason = " ".join(reasons) or spread
-    return f"Not sure: {reason} {spread if 2 * count <= size else repeated}"
+    return f"Not sure: {reason} {spread if (suggestion.finest or 1) < size else repeated}"
 
 
 def _why(suggestion: "Suggestion") -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ...inputs.origin import Origin
 
 if TYPE_CHECKING:
+    from ...inputs.rows import Rows
     from ..suggestion import Suggestion
 
 _REMOVED_WORDS_SHOWN = 12
@@ -16,9 +17,21 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def file_name(suggestion: "Suggestion") -> str:
-    """The name of the file that was read, without the folders above it; or "" if there is none."""
-    name = suggestion.rows.origin.name if suggestion.rows is not None else Origin.name
-    return "" if name == Origin.name else PurePath(name).name
+    """The file in which the topics were found, without the folders above it; or "" if it is unknown."""
+    return "" if suggestion.rows is None or applied(suggestion) else _name_of(suggestion.rows)
+
+
+def applied(suggestion: "Suggestion") -> str:
+    """A sentence on the rows that came through `applied_to`, which the record does not describe."""
+    rows = suggestion.rows
+    if rows is None or (suggestion.corpus is not None and len(rows) == suggestion.record.get("rows")):
+        return ""
+    source = _name_of(rows) or "other documents"
+    return f"Any examples and shares by group come from {counted(len(rows), 'row')} of {source}."
+
+
+def _name_of(rows: "Rows") -> str:
+    return "" if rows.origin.name == Origin.name else PurePath(rows.origin.name).name
 
 
 def left_out(record: dict[str, Any]) -> str:

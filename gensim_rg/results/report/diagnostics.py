@@ -1,15 +1,24 @@
 """The charts for a reviewer: what was measured at each size, and the entropy curves."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...engine.coupling.support import CLEAR_GAP
 from ...runtime.arrays import Floats, Integers
+from ..diagnostics import diagnostics_frame
 from .charts import Chart, SizeAxis, ValueAxis, line
 
 if TYPE_CHECKING:
     from ..suggestion import Suggestion
+
+_MEASURES = {
+    "held_out_likelihood": ("Held-out likelihood", "How well topics predict unseen words, in nats a word."),
+    "coherence": ("Coherence", "How often a topic's top words share documents (UMass)."),
+    "exclusivity": ("Exclusivity", "How far a topic's top words are its own."),
+    "replicating": ("Stable topics", "The share of topics that come back in separate halves."),
+}
 
 
 def score_charts(suggestion: "Suggestion") -> list[Chart]:
@@ -28,6 +37,17 @@ def score_charts(suggestion: "Suggestion") -> list[Chart]:
     return [*(_by_size(*measure, suggestion.num_topics) for measure in measures), gap]
 
 
+def topic_charts(suggestion: "Suggestion") -> list[Chart]:
+    """The columns of `Suggestion.diagnostics` that could be measured."""
+    table = diagnostics_frame(replace(suggestion, corpus=None))  # so that a loaded result reports alike
+    sizes = table["num_topics"].to_numpy()
+    return [
+        _by_size(title, note, sizes, table[column].to_numpy(float), suggestion.num_topics)
+        for column, (title, note) in _MEASURES.items()
+        if table[column].notna().any()
+    ]
+
+
 def entropy_chart(suggestion: "Suggestion") -> Chart:
     """Every model's curve, in the order of `estimates`, with a dot at its minimum."""
     curves = [estimate.curve for estimate in suggestion.estimates.values()]
@@ -35,7 +55,7 @@ def entropy_chart(suggestion: "Suggestion") -> Chart:
     values = ValueAxis.holding(np.concatenate([curve.entropy for curve in curves]))
     note = "A line for each model, with a dot at its lowest point."
     if suggestion.criterion != "renyi":
-        note += " That tends to lie near 10 whatever the documents, and played no part in the answer."
+        note += " It is for comparison, and played no part in the answer."
     chart = sizes.chart("Rényi entropy", suggestion.num_topics, note)
     chart.y_ticks = values.labels()
     for curve in curves:

@@ -20,14 +20,15 @@ def save_report(
 ) -> None:
     """See `Suggestion.save_report`."""
     with atomic_path(path) as scratch:
-        page = _render(suggestion, suggestion.num_topics if num_topics is None else num_topics, by, examples)
+        page = _render(suggestion, num_topics, by, examples)
         # A word may hold half a surrogate pair, which UTF-8 cannot; JSON reads the escape back.
         scratch.write_bytes(page.encode(errors="backslashreplace"))
 
 
-def _render(suggestion: "Suggestion", num_topics: int, by: Any, examples: bool) -> str:
-    cut = suggestion.tree.cut(num_topics)
-    size, table = len(cut.nodes), topics.table(suggestion, num_topics, examples)
+def _render(suggestion: "Suggestion", num_topics: int | None, by: Any, examples: bool) -> str:
+    cut = suggestion._cut(num_topics)
+    size = len(cut.nodes)
+    table = topics.table(suggestion, size, examples)
     comparisons = prevalence.comparisons(suggestion, by, size)
     data = {
         "shown": size,
@@ -47,16 +48,19 @@ def _render(suggestion: "Suggestion", num_topics: int, by: Any, examples: bool) 
         has_topics=has_topics,
         file_name=corpus.file_name(suggestion),
         overview=corpus.overview(suggestion.record),
+        applied=corpus.applied(suggestion) if comparisons or examples else "",
         headline=answer.headline(suggestion),
         facts=answer.facts(suggestion),
         cautions=answer.cautions(suggestion),
         picture=answer.picture(suggestion),
         topics=table,
+        is_measured=any(len(stage.nodes) == size for stage in suggestion.tree.stages),
         stable=STABLE,
         model_size=max(int(each.curve.num_topics[0]) for each in suggestion.estimates.values()),
         comparisons=comparisons,
         account=corpus.account(suggestion.record),
         scores=diagnostics.score_charts(suggestion),
+        measures=diagnostics.topic_charts(suggestion) if has_topics else [],
         entropy=diagnostics.entropy_chart(suggestion),
         estimates=summary.table(suggestion)[1:],
         methods=methods.paragraphs(suggestion, size),

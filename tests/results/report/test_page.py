@@ -220,3 +220,26 @@ def test_a_refusal_leaves_the_old_file(version_2, tmp_path, options, message):
     with pytest.raises(ValueError, match=message):
         version_2.save_report(path, **options)
     assert path.read_text() == "old"
+
+
+def test_a_chosen_size_is_the_default(full, open_report):
+    page = open_report(full.cut_at(5))
+    assert page.locator("#table h3").count() == 5 and "2 topics" in page.inner_text("h1")
+    assert "We chose to report 5 topics" in page.inner_text("#methods")
+
+
+def test_other_documents_are_not_taken_for_those_that_gave_the_topics(reviews, open_report, tmp_path):
+    (path := tmp_path / "march.txt").write_text("мука печь тесто\nхлеб масло сахар\n", encoding="utf-8")
+    page = open_report(reviews.applied_to(path), examples=True)
+    assert "march" not in page.title() and "come from 2 rows of march.txt" in page.inner_text("header")
+
+
+def test_the_diagnostics_that_were_measured_are_drawn(fitted, renyi, open_report):
+    page, table = open_report(fitted), fitted.diagnostics()
+    assert texts(page, "#measures h4")[-2:] == ["Exclusivity", "Stable topics"]
+    chart = page.locator("#measures .chart").last
+    low, *_, high = map(float, chart.locator(".y").all_inner_texts())
+    steps = chart.locator(".line").get_attribute("d")[1:].replace("h0", "").split("L")
+    drawn = [high - (high - low) * float(step.split()[1]) / 100 for step in steps]
+    assert drawn == pytest.approx(list(table.replicating), abs=1e-3)
+    assert texts(open_report(renyi), "#measures h4")[-1] == "Exclusivity"

@@ -47,7 +47,7 @@ function statusOf(size) {
   const [low, high] = data.interval;
   let verdict = `${low <= size && size <= high ? "within" : "outside"} the plausible range`;
   if (size === data.suggested) verdict = "the suggested number";
-  if (size > (data.finest ?? size)) verdict += ", and most are unstable";
+  if (size > (data.finest ?? size)) verdict += ", and finer than was found to be stable";
   return `${size} ${size === 1 ? "topic" : "topics"}: ${verdict}.${size === data.shown ? " Numbered as above." : ""}`;
 }
 

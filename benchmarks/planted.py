@@ -83,3 +83,21 @@ def shuffle_tokens(counts: sparse.csr_array, seed: int = 0) -> sparse.csr_array:
     rows, words = (np.repeat(axis, cells.data.astype(int)) for axis in cells.coords)
     dealt = np.random.default_rng(seed).permutation(words)
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, dealt)), shape=counts.shape)
+
+
+def plant_classes(
+    sizes: np.ndarray, num_documents: int, length: int, num_words: int, filler: float = 0.3, seed: int = 0
+) -> Planted:
+    """Documents of one topic each, drawn in proportion to `sizes`, with a share of common Zipf words."""
+    rng = np.random.default_rng(seed)
+    labels = rng.choice(len(sizes), num_documents, p=sizes / sizes.sum())
+    zipf = rng.permutation(1 / np.arange(1, num_words + 1))
+    rows, words = [], []
+    for label in range(len(sizes)):
+        topic = (1 - filler) * rng.dirichlet(np.full(num_words, 0.02)) + filler * zipf / zipf.sum()
+        documents = np.flatnonzero(labels == label)
+        rows.append(np.repeat(documents, np.maximum(2, rng.poisson(length, len(documents)))))
+        words.append(rng.choice(num_words, len(rows[-1]), p=topic))
+    cells = np.concatenate(rows), np.concatenate(words)
+    ones = np.ones(len(cells[0]), np.float32)
+    return Planted(sparse.csr_array((ones, cells), shape=(num_documents, num_words)), labels)

@@ -1,73 +1,71 @@
 """python -m benchmarks.accuracy CORPORA [PART ...]"""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import click
 
-from . import baselines, block_model, cases, ours, stop_words, tables, tune
+from . import baselines, cases, fitting, ours, tables
 from .cache import code_version, measure
 
-PARTS = ("default", "baselines", "fresh", "sources", "tune", "stop-words", "block-model")
-# The slow parts run on the corpora of at most this many tokens.
-SLOW_LIMITS = {"ladder": 70_000, "labelled": 400_000}
+PARTS = ("fit", "default", "seeds", "variants", "baselines")
+# Other tools are slow, so they run on the corpora of at most this many tokens.
+SLOW_LIMITS = {"tokenised ladder": 70_000, "tokenised": 400_000}
+VARIANT_CORPORA = (
+    "amazon_products", "arxiv_abstracts", "banking77", "bills_summaries", "bills_titles", "congress_titles",
+    "dbpedia14", "hwu64", "symptom2disease", "wikitext_paragraphs",
+)  # fmt: skip
+VARIANT_ROWS = 3000
 
 
-def _on_small(key, function, real, jobs):
-    return [
-        row
-        for group, limit in SLOW_LIMITS.items()
-        for row in measure(
-            key, partial(function, max_tokens=limit), [c for c in real if c.group == group], jobs
-        )
-    ]
+def _left_out(rows: list[dict], every: list[cases.Case], jobs: int) -> list[dict]:
+    """Where the fit without a corpus's family answers otherwise, its labels are scored at that size."""
+    scored = []
+    for row, new, case in zip(rows, fitting.left_out(rows), every, strict=True):
+        if case.group in tables.WHOLE and new["answer"] != row["answer"]:
+            at_size = partial(ours.run_at, num_topics=new["answer"])
+            new = new | measure(f"at{new['answer']}-{code_version()}", at_size, [case], jobs)[0]
+        scored.append(new)
+    return scored
 
 
 @click.command()
 @click.argument("corpora", type=click.Path(exists=True, path_type=Path))
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--jobs", default=2, help="Corpora measured at once, each on one thread.")
-@click.option(
-    "--nltk", type=click.Path(exists=True, path_type=Path), help="NLTK's corpora folder, for raw text."
-)
-def main(corpora: Path, parts: tuple[str, ...], jobs: int, nltk: Path | None) -> None:
+def main(corpora: Path, parts: tuple[str, ...], jobs: int) -> None:
     """Print the tables of the given parts, by default all. Finished measurements are reused."""
     real = list(cases.real_cases(corpora))
     default = partial(measure, f"default-{code_version()}", ours.run_default, jobs=jobs)
     for part in parts or PARTS:
         print(f"## {part}\n")
-        if part == "default":
-            rows = default([*real, *cases.planted_cases(), *cases.null_cases(corpora)])
-            shown = [
-                tables.summary(rows),
-                tables.comparison(rows),
-                tables.by_family([row for row in rows if row["group"] == "ladder"]),
-                tables.each_corpus(
-                    [row for row in rows if row["group"] in ("labelled", "many", "hard", "nested")]
-                ),
+        if part == "fit":
+            shown = [f"TUNED = {fitting.fit(default(real))}"]
+        elif part == "default":
+            rows = _left_out(default(real), real, jobs)
+            whole = [row for row in rows if row["group"] in tables.WHOLE]
+            shown = ["Each family left out of the fit:", tables.summary(rows), tables.topic_quality(whole)]
+            shown += [tables.each_corpus(whole), "With the shipped weights:"]
+            shown += [tables.summary(default([*real, *cases.planted_cases(), *cases.null_cases(corpora)]))]
+        elif part == "seeds":
+            raw = [case for case in real if case.group == "raw"]
+            second = measure(f"seed1-{code_version()}", partial(ours.run_default, seed=1), raw, jobs)
+            shown = [tables.two_seeds(default(raw), second)]
+        elif part == "variants":
+            chosen = [
+                replace(case, load=partial(cases.raw_sample, corpora, case.name, VARIANT_ROWS))
+                for case in real
+                if case.name in VARIANT_CORPORA
             ]
-        elif part == "baselines":
-            slow = {
-                row["name"]: row["methods"]
-                for row in _on_small("baselines", baselines.run_baselines, real, jobs)
-            }
-            rows = default([case for case in real if case.name in slow])
-            shown = [
-                tables.comparison([row | {"methods": row["methods"] | slow[row["name"]]} for row in rows])
-            ]
-        elif part == "fresh":
-            rows = default(
-                [case for case in cases.real_cases(corpora, ladder_seed=1) if case.group == "ladder"]
-            )
-            shown = [tables.summary(rows), tables.comparison(rows)]
-        elif part == "sources":
-            shown = [tables.stability(_on_small(f"sources-{code_version()}", ours.run_sources, real, jobs))]
-        elif part == "tune":
-            shown = [tune.report(real, jobs)]
-        elif part == "stop-words":
-            shown = [stop_words.report(corpora, nltk)]
+            shown = [tables.variants(measure(f"variants-{code_version()}", ours.run_variants, chosen, jobs))]
         else:
-            shown = [block_model.report(_on_small(f"blocks-{code_version()}", block_model.run, real, jobs))]
+            small = [
+                c for c in real if c.group in SLOW_LIMITS and c.load().num_tokens <= SLOW_LIMITS[c.group]
+            ]
+            answers = {row["name"]: row for row in fitting.left_out(default(real))}
+            others = measure("baselines", baselines.run_baselines, small, jobs)
+            shown = [tables.beside_baselines([answers[row["name"]] | row for row in others])]
         print(*shown, sep="\n\n", end="\n\n", flush=True)
 
 

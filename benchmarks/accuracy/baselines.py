@@ -15,10 +15,8 @@ GRID = (2, 3, 4, 6, 8, 11, 15, 20, 30, 45, 70, 100)
 PASSES, SWEEPS = 5, 200
 
 
-def run_baselines(sample: Sample, max_tokens: int) -> dict:
+def run_baselines(sample: Sample) -> dict:
     """Method -> its answer, the NMI of its own model of that size, and CPU seconds."""
-    if sample.counts.sum() > max_tokens:
-        return {}
     kept = [(text, label) for text, label in zip(sample.texts(), sample.labels, strict=True) if text]
     texts, labels = map(list, zip(*kept, strict=True))
     return {"methods": _coherence(texts, labels) | _gibbs_criteria(texts, labels) | _hdp(texts, labels)}

@@ -16,7 +16,7 @@ from gensim_rg.runtime.atomic import atomic_path
 from .cases import Case, Sample
 
 _FOLDER = Path(".benchmark-cache", "accuracy")
-_DECIDING_CODE = ("engine/**/*.py", "inputs/text/*.py", "pipeline/*.py")
+_DECIDING_CODE = ("engine/**/*.py", "inputs/**/*.py", "pipeline/by_coupling.py")
 
 
 @functools.cache
@@ -30,7 +30,7 @@ def code_version() -> str:
 def measure(
     key: str, function: Callable[[Sample], dict], cases: Iterable[Case], jobs: int
 ) -> list[dict[str, Any]]:
-    """`function` of each case on one thread, with the case's own facts. An empty result skips the case."""
+    """`function` of each case on one thread, with the case's own facts."""
     cases, folder = list(cases), _FOLDER / key
     folder.mkdir(parents=True, exist_ok=True)
     missing = [case for case in cases if not (folder / f"{case.name}.json").exists()]
@@ -39,19 +39,16 @@ def measure(
             joblib.delayed(_measure_one)(function, case, folder) for case in missing
         )
         list(tqdm(running, key, len(missing), disable=None))
-    rows = [json.loads((folder / f"{case.name}.json").read_text()) for case in cases]
-    return [row for row in rows if row]
+    return [json.loads((folder / f"{case.name}.json").read_text()) for case in cases]
 
 
 def _measure_one(function: Callable[[Sample], dict], case: Case, folder: Path) -> None:
     sample = case.load()
-    if row := function(sample):
-        row |= {
-            "name": case.name,
-            "group": case.group,
-            "family": case.family,
-            "low": sample.low,
-            "high": sample.high,
-        }
+    row = function(sample) | {
+        "name": case.name,
+        "group": case.group,
+        "family": case.family,
+        "ranges": sample.ranges,
+    }
     with atomic_path(folder / f"{case.name}.json") as path:
         path.write_text(json.dumps(row))

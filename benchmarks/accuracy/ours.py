@@ -1,52 +1,70 @@
-"""Our answers: under default settings, and from each library, starting size and seed."""
+"""Our answers: under default settings, and from each library, starting size, row order and cleaning."""
 
 import time
 import warnings
+from typing import Any
 
 import numpy as np
 import tomotopy
 from gensim.corpora import Dictionary
 from gensim.models import LdaModel
-from sklearn.metrics import normalized_mutual_info_score
+from gensim.parsing.preprocessing import STOPWORDS
+from gensim.utils import simple_preprocess
+from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 import gensim_rg as rg
-from gensim_rg.engine.em import Factors
-from gensim_rg.inputs.corpus import Corpus
+from gensim_rg.engine.coupling.agreement import overlaps
 
 from .cases import Sample
 
-CONSTANTS = range(2, 31)
-SOURCES = (("gensim", 60), ("gensim", 100), ("tomotopy", 100), ("tomotopy", 200), ("plsa", 60), ("plsa", 200))
+VARIANTS = ("default", "rows reversed", "no stop list", "gensim 60", "tomotopy 200", "pLSA 30")
+_SAME_TOPIC = 1 / 3  # Jaccard; an F1 of one half
 
 
-def quietly_suggest(*args: object, **options: object) -> rg.Suggestion:
+def quietly_suggest(*args: Any, **options: Any) -> rg.Suggestion:
     with warnings.catch_warnings(action="ignore", category=rg.TopicWarning):
         return rg.suggest(*args, **options)
 
 
-def run_default(sample: Sample) -> dict:
-    """`suggest(corpus=...)`, and the entropy minimum of a converged pLSA model of 100 topics."""
-    start = time.process_time()
-    suggestion = quietly_suggest(corpus=sample.counts)
-    middle = time.process_time()
-    minimum = rg.renormalize(rg.PlsaModel(sample.counts, 100)).minimum
-    seconds = {"gensim_rg": middle - start, "entropy minimum": time.process_time() - middle}
-
-    def match(num_topics: int) -> float:
-        topics = suggestion.tree.cut(num_topics).counts.T + 0.01
-        main_topics = Factors(Corpus(sample.counts), topics).fold_in(10).document_counts.argmax(axis=1)
-        return float(normalized_mutual_info_score(sample.labels, main_topics))
-
-    answers = {"gensim_rg": suggestion.num_topics, "entropy minimum": minimum}
+def match(sample: Sample, labels: np.ndarray) -> dict:
+    """Rows without a topic count as one more group."""
     return {
-        "methods": {
-            name: {"answer": t, "nmi": match(t), "seconds": seconds[name]} for name, t in answers.items()
-        },
-        "constant_nmi": {str(size): match(size) for size in CONSTANTS},
+        "ami": adjusted_mutual_info_score(sample.labels, labels),
+        "ari": adjusted_rand_score(sample.labels, labels),
+    }
+
+
+def describe(sample: Sample, suggestion: rg.Suggestion) -> dict:
+    """The answer with its evidence, and how the labels that users get match the sample's."""
+    labels, size = suggestion.labels(), suggestion.num_topics
+    classes = np.unique(sample.labels, return_inverse=True)[1]
+    with_classes = overlaps(labels + 1, classes, (size + 1, classes.max() + 1))[1:].max(axis=1)
+    evidence = suggestion.evidence and {
+        name: each.tolist() for name, each in vars(suggestion.evidence).items()
+    }
+    return match(sample, labels) | {
+        "answer": size,
         "interval": suggestion.interval,
         "scales": suggestion.scales,
-        "single_intervals": [estimate.interval for estimate in suggestion.estimates.values()],
+        "finest": suggestion.finest,
+        "is_clear": suggestion.is_clear,
+        "stability": suggestion.topics().stability.tolist(),
+        "matches_a_class": (with_classes > _SAME_TOPIC).tolist(),
+        "entropy minimum": next(iter(suggestion.estimates.values())).curve.minimum,
+        "labels": labels.tolist(),
+        "evidence": evidence,
     }
+
+
+def run_default(sample: Sample, seed: int = 0) -> dict:
+    """`suggest(corpus=...)`."""
+    start = time.process_time()
+    suggestion = quietly_suggest(corpus=sample.documents, random_state=seed)
+    return {"seconds": time.process_time() - start} | describe(sample, suggestion)
+
+
+def run_at(sample: Sample, num_topics: int) -> dict:
+    return match(sample, quietly_suggest(corpus=sample.documents).labels(num_topics))
 
 
 def train(library: str, texts: list[list[str]], size: int, seed: int) -> object:
@@ -64,14 +82,17 @@ def train(library: str, texts: list[list[str]], size: int, seed: int) -> object:
     return model
 
 
-def run_sources(sample: Sample, max_tokens: int) -> dict:
-    """One answer from each single model; every run has its own seed."""
-    if sample.counts.sum() > max_tokens:
-        return {}
-    texts = sample.texts()
+def run_variants(sample: Sample) -> dict:
+    """One answer for each of `VARIANTS` of raw English text. The models' users clean it with gensim."""
+    raw = sample.documents
+    texts = [[word for word in simple_preprocess(text) if word not in STOPWORDS] for text in raw]
     runs = [
-        quietly_suggest(train(library, texts, size, seed), texts, random_state=seed)
-        for seed, (library, size) in enumerate(SOURCES)
+        quietly_suggest(corpus=raw),
+        quietly_suggest(corpus=raw[::-1]),
+        quietly_suggest(corpus=raw, stop_words="none"),
+        quietly_suggest(train("gensim", texts, 60, 1), texts),
+        quietly_suggest(train("tomotopy", texts, 200, 2)),
+        quietly_suggest(train("plsa", texts, 30, 3)),
     ]
     return {"answers": [run.num_topics for run in runs]}
 

@@ -1,0 +1,72 @@
+"""Fitting the score's weights and the interval's level, also with each family of corpora left out."""
+
+import numpy as np
+from scipy import optimize, special
+
+from gensim_rg.engine.coupling.support import Evidence, answer
+from gensim_rg.engine.coupling.tuning import Tuning
+
+from .tables import WHOLE, miss, reaches
+
+_LABEL_NOISE = 0.3  # in doublings: a size this far from the labels' is nearly as right
+_COVERAGE = 0.8
+_LEVELS = np.arange(0.95, 0, -0.01)
+
+
+def _evidence(row: dict) -> Evidence:
+    return Evidence(**{name: np.array(values) for name, values in row["evidence"].items()})
+
+
+def _weights(rows: list[dict]) -> np.ndarray:
+    """Maximum likelihood of the right sizes under a softmax of the score over ln T.
+
+    The whole corpora together weigh as much as all the ladders.
+    """
+    is_whole = [row["group"] in WHOLE for row in rows]
+    cases = []
+    for row, kind in zip(rows, is_whole, strict=True):
+        terms = _evidence(row).terms()
+        sizes = np.arange(2, len(terms) + 2)
+        right = special.softmax(-0.5 * (miss(row, sizes) / _LABEL_NOISE) ** 2 - np.log(sizes))
+        cases.append((terms, -np.log(sizes), right @ terms, 1 / is_whole.count(kind)))
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        total, gradient = 0.0, np.zeros(len(weights))
+        for terms, base, right_terms, share in cases:
+            score = terms @ weights + base
+            scaled = np.exp(score - score.max())
+            total += share * (np.log(scaled.sum()) + score.max() - right_terms @ weights)
+            gradient += share * (scaled @ terms / scaled.sum() - right_terms)
+        return total, gradient
+
+    return optimize.minimize(loss, np.zeros(5), jac=True).x
+
+
+def fit(rows: list[dict]) -> Tuning:
+    """The weights, and the highest level whose intervals reach the labels of four raw corpora in five."""
+    rows = [row for row in rows if row["evidence"]]
+    tuning = Tuning(*np.round(_weights(rows), 2).tolist(), interval_level=1)
+    raw = [(row, _evidence(row).support(tuning)) for row in rows if row["group"] == "raw"]
+    for level in _LEVELS:
+        tuning = tuning._replace(interval_level=round(float(level), 2))
+        # One more miss than was seen allows for the next corpus.
+        if sum(reaches(row, answer(support, tuning)[1]) for row, support in raw) >= _COVERAGE * (
+            len(raw) + 1
+        ):
+            break
+    return tuning
+
+
+def answered(row: dict, tuning: Tuning) -> dict:
+    """The row with the answer and interval that these weights give."""
+    if not row["evidence"]:
+        return row
+    size, interval = answer(_evidence(row).support(tuning), tuning)
+    return row | {"answer": size, "interval": interval}
+
+
+def left_out(rows: list[dict]) -> list[dict]:
+    """Each row as answered by a fit to the other families."""
+    families = sorted({row["family"] for row in rows})
+    fits = {family: fit([row for row in rows if row["family"] != family]) for family in families}
+    return [answered(row, fits[row["family"]]) for row in rows]

@@ -43,7 +43,7 @@ def content_hashes(documents: Sequences, of_words: Hashes) -> Hashes:
 
 
 def near_copies(counts: Sparse, all_words: Sparse) -> Mask:
-    """Mark all but the first row of each group of near copies.
+    """Mark all but one row of each group of near copies: the first of the shortest, as copies add words.
 
     Two rows are near copies if they share 80% of their (word, count) pairs, and at least five, both in their
     content words, `counts`, and in `all_words`. So neither one template nor one paraphrased thought makes a
@@ -59,7 +59,8 @@ def near_copies(counts: Sparse, all_words: Sparse) -> Mask:
         pairs = np.concatenate([part[_are_near(words, part)] for part in np.array_split(pairs, steps)])
     links = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), (len(sizes),) * 2)
     is_copy = np.ones(len(sizes), bool)
-    is_copy[np.unique(connected_components(links, directed=False)[1], return_index=True)[1]] = False
+    groups, by_length = connected_components(links, directed=False)[1], np.argsort(sizes, kind="stable")
+    is_copy[by_length[np.unique(groups[by_length], return_index=True)[1]]] = False
     return is_copy
 
 

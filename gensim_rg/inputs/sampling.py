@@ -29,6 +29,7 @@ class SampledCorpus:
     ----------
     rows : every input row.
     sample : up to `SAMPLE_DOCUMENTS` documents or passages, in random order.
+    function_words : marks the words that must make no topic, where cleaning has not taken them out.
     unthinned : the drawn documents whole, each times its number of copies, as a model would have seen them.
     num_documents, num_tokens : of all the rows, with tokens in the units of their values.
     usage : each word's frequencies in all the rows, with weights such as tf-idf restated as tokens.
@@ -51,11 +52,6 @@ class SampledCorpus:
     @property
     def num_distinct(self) -> int:
         return int(np.count_nonzero(self._is_distinct))
-
-    @property
-    def function_words(self) -> Mask:
-        """The words that must make no topic, where cleaning has not already taken them out."""
-        return self._function_words(self.sample)
 
     @property
     def is_sampled(self) -> bool:
@@ -87,7 +83,8 @@ class SampledCorpus:
             if rows is census.rows
             else census.rows.take(drawn).counts(census.rows.num_words)
         )
-        is_copy = near_copies(candidates.counts[:, ~self._function_words(candidates)], as_read)
+        self.function_words = self._function_words(candidates)
+        is_copy = near_copies(candidates.counts[:, ~self.function_words], as_read)
         self._is_distinct = census.is_first & has_words
         self._is_distinct[drawn[is_copy]] = False
         self.num_empty = int(np.count_nonzero(~has_words))

@@ -76,7 +76,9 @@ def test_near_copies_equal_a_comparison_of_all_pairs():
     for (i, left), (j, right) in combinations(enumerate(items), 2):
         links[i, j] = len(left & right) >= max(5, 0.8 * len(left | right))
     groups = connected_components(links, directed=False)[1].tolist()
-    expected = [group in groups[:row] for row, group in enumerate(groups)]
+    shortest_first = sorted(range(len(rows)), key=lambda row: len(items[row]))
+    kept = {groups[row]: row for row in reversed(shortest_first)}
+    expected = [kept[group] != row for row, group in enumerate(groups)]
     assert 30 < sum(expected) < 110
     counts = as_corpus([list(item) for item in items]).counts
     assert near_copies(counts, counts).tolist() == expected

@@ -1,6 +1,6 @@
 """One step of the flow: make room for what is badly explained, merge, and let the documents settle.
 
-Documents are unit vectors, and a topic is the direction of the sum of its documents. The fit of a set of
+Documents are vectors, and a topic is the direction of the sum of its documents. The fit of a set of
 topics is the total length of those sums; merging and settling both work on that one number.
 """
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from ...runtime.arrays import Floats, Integers
 from ...runtime.kernels import kernel
-from .vectors import Vectors, nearest_topics, topic_sums
+from .vectors import Vectors, fit_to_own, nearest_topics, squared_lengths, topic_sums
 
 _NEWCOMERS = 1 / 6  # topics founded at each step, as a share of those that will be left
 
@@ -25,10 +25,11 @@ def coarsen(
     """
     labels = (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
     size = int(labels.max()) + 1
-    labels, fit = nearest_topics(points, topic_sums(points, labels, size))
-    crowded = min(len(labels), max(size, num_topics) + max(2, round(_NEWCOMERS * num_topics)))
+    fit = fit_to_own(points, labels, topic_sums(points, labels, size))
+    lengths = np.sqrt(squared_lengths(points)) + 1e-20
+    crowded = min(len(labels), max(size, num_topics) + max(4, round(_NEWCOMERS * num_topics)))
     while size < crowded:
-        chances = claims * np.maximum(1 - fit, 1e-4).astype(np.float64) ** 2 + 1e-300
+        chances = claims * np.maximum(1 - fit / lengths, 1e-4).astype(np.float64) ** 2 + 1e-300
         number = min(crowded - size, max(2, num_topics // 4))
         founders = rng.choice(len(labels), number, replace=False, p=chances / chances.sum())
         nearest, closeness = nearest_topics(points, topic_sums(points[founders], np.arange(number), number))

@@ -9,6 +9,7 @@ from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Sparse
 from .vectors import Vectors, squared_lengths, times, transposed, unit_rows
 
+CLEAR_GAP = 7.0  # real text seldom has a stronger one, and planted topics seldom a weaker
 _DEGREE_FLOOR = 0.1  # of the mean, so that a few stray documents make no mode of their own
 _SHIFT = 0.1  # keeps negative eigenvalues from outgrowing the small positive ones
 _ITERATIONS = 7
@@ -38,11 +39,16 @@ class Modes:
         return np.asarray(strength * (self.values >= _WEAKEST_TOPIC))
 
     def positions(self, num_topics: int) -> Floats:
-        """The documents on the unit sphere, as seen at this scale: modes past `num_topics` fade out."""
+        """The documents as seen at this scale: modes past `num_topics` fade out.
+
+        Rows have length 1, unless the spectrum has a clear gap. Then they keep their own, which is
+        larger in a small topic, so that the noise in a dominant topic cannot outweigh it.
+        """
         values = self.values[: 4 * num_topics + 32]
         beyond = np.minimum(1, values / values[:num_topics][-1]) ** _FADING
         weights = beyond / (1 + np.arange(len(values)) / num_topics)
-        return unit_rows(self.vectors[:, : len(values)] * weights.astype(np.float32))
+        points = self.vectors[:, : len(values)] * weights.astype(np.float32)
+        return points if self.gaps().max() > CLEAR_GAP else unit_rows(points)
 
     def leverage(self, num_topics: int) -> Floats:
         """Each document's part in the leading modes. A topic's documents add up to about 1, however few."""

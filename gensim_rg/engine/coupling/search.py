@@ -9,10 +9,10 @@ from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.progress import progress
 from .agreement import adjusted_rand, cohesion, concentration
 from .flow import Flow, ladder
-from .modes import Modes, slow_modes
+from .modes import CLEAR_GAP, Modes, slow_modes
 from .neighbours import Neighbours, nearest
 from .replication import STABLE, Replication
-from .support import CLEAR_GAP, Evidence, answer
+from .support import Evidence, answer
 from .vectors import Vectors
 
 NUM_RUNS = 8

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...runtime.arrays import Floats, Integers
+from .modes import CLEAR_GAP
 from .tuning import TUNED, Tuning
 
-CLEAR_GAP = 4.0
 _NOISE_WIDTH = 0.15  # in ln T: measurements at neighbouring sizes differ mostly by luck
 _TOLERANCE = 0.6  # in ln T: a size also gains from the support for those near it
 _DISTINCT = 1.5  # two sizes within this factor are one scale
-_LOCAL_PEAK = 0.25  # of the highest peak, for another to count as a scale
+_LOCAL_PEAK = 0.7  # of the highest peak, for another to count as a scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +45,16 @@ class Evidence:
             smoothing @ self.halves,
             -np.log(1.03 - smoothing @ self.runs),
             smoothing @ np.log(self.imbalance),
+            1 / self.sizes,  # two or three topics agree and balance all too easily
         )
-        return np.column_stack([*(np.interp(wanted, measured, each) for each in columns), self.gaps[1:]])
+        return np.column_stack([np.interp(wanted, measured, each) for each in columns])
 
     def support(self, tuning: Tuning = TUNED) -> Floats:
-        """Element T - 1 is the weight of evidence for T topics: a broad hill, with a spike at a gap."""
-        terms, sizes = self.terms(), np.arange(2, self.sizes[-1] + 1)
-        score = terms[:, :-1] @ np.array(tuning[:4])
+        """Element T - 1 is the weight of evidence for T topics: a broad hill, with a spike at a clear gap."""
+        score, sizes = self.terms() @ np.array(tuning[:-1]), np.arange(2, self.sizes[-1] + 1)
         nearness = np.exp(-np.abs(np.log(sizes[:, None] / sizes)) / _TOLERANCE)
-        score = np.log(nearness @ (np.exp(score - score.max()) / sizes)) + tuning.gap * terms[:, -1]
+        score = np.log(nearness @ (np.exp(score - score.max()) / sizes))
+        score += np.maximum(self.gaps[1:] - CLEAR_GAP, 0)
         weights = np.exp(score - score.max())
         return np.concatenate([[0], weights / weights.sum()])
 

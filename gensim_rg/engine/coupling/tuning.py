@@ -10,8 +10,8 @@ class Tuning(NamedTuple):
     halves: float
     runs: float
     imbalance: float
-    gap: float
+    inverse_size: float
     interval_level: float
 
 
-TUNED = Tuning(cohesion=8.0, halves=8.0, runs=0.65, imbalance=-6.0, gap=0.5, interval_level=0.4)
+TUNED = Tuning(cohesion=5.1, halves=5.0, runs=0.9, imbalance=-5.0, inverse_size=-3.7, interval_level=0.8)

@@ -31,12 +31,15 @@ def word_vectors(counts: Sparse, ignored: Mask, spelling: Sparse | None) -> Vect
 
 def unit_rows(rows: Floats) -> Floats:
     """Rows of length 1, as float32; a row of zeros stays as it is."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    lengths = np.sqrt(squared_lengths(rows))
     return np.asarray(rows / np.maximum(lengths, 1e-20)[:, None], dtype=np.float32)
 
 
 def squared_lengths(vectors: Vectors) -> Floats:
-    return np.asarray((vectors * vectors).sum(axis=1))
+    is_sparse = sparse.issparse(vectors)
+    return np.asarray(
+        (vectors * vectors).sum(axis=1) if is_sparse else np.einsum("dm,dm->d", vectors, vectors)
+    )
 
 
 def transposed(vectors: Vectors) -> Vectors:
@@ -87,6 +90,17 @@ def nearest_topics(vectors: Vectors, sums: Floats) -> tuple[Integers, Floats]:
 
     run_slices(assign, range(0, len(labels), step))
     return labels, fit
+
+
+def fit_to_own(vectors: Vectors, labels: Integers, sums: Floats) -> Floats:
+    """Each document's dot product with the direction of its own row of `sums`."""
+    directions = unit_rows(sums)
+    if not sparse.issparse(vectors):
+        return np.asarray(np.einsum("dm,dm->d", vectors, directions[labels]))
+    rows = np.repeat(np.arange(len(labels)), np.diff(vectors.indptr))
+    return np.asarray(
+        np.bincount(rows, vectors.data * directions[labels[rows], vectors.indices], len(labels))
+    )
 
 
 def _multiply(matrix: Vectors, block: Floats, first: int, out: Floats) -> None:

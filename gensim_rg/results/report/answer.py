@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from ...engine.coupling.modes import CLEAR_GAP
 from ...engine.coupling.replication import STABLE
-from ...engine.coupling.support import CLEAR_GAP
 from .charts import Chart, SizeAxis, ValueAxis, line
 from .diagnostics import entropy_chart
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...engine.coupling.support import CLEAR_GAP
+from ...engine.coupling.modes import CLEAR_GAP
 from ...runtime.arrays import Floats, Integers
 from ..diagnostics import diagnostics_frame
 from .charts import Chart, SizeAxis, ValueAxis, line

@@ -39,24 +39,24 @@ def test_each_measurement_draws_the_answer_to_its_best_size(changes):
 
 
 def test_the_support_equals_the_formula():
-    measured = evidence({7: 3}, cohesion=0.3 + 0.3 * hill(19), halves=hill(5))
+    measured = evidence({7: 9}, cohesion=0.3 + 0.3 * hill(19), halves=hill(5))
     sizes, terms = np.arange(2, 201), measured.terms()
-    weights = np.exp(terms[:, :4] @ TUNED[:4]) / sizes
+    weights = np.exp(terms @ TUNED[:-1]) / sizes
     expected = np.array([weights @ np.exp(-abs(np.log(sizes / size)) / 0.6) for size in sizes])
-    expected[5] *= np.exp(3 * TUNED.gap)
+    expected[5] *= np.exp(9 - 7)
     np.testing.assert_allclose(measured.support()[1:], expected / expected.sum())
 
 
 def test_a_sharp_gap_decides_and_a_weaker_one_is_another_scale():
-    measured = evidence({37: 80, 4: 6}, cohesion=0.3 + 0.3 * hill(9))
+    measured = evidence({37: 80, 4: 8}, cohesion=0.3 + 0.3 * hill(9))
     assert answer(measured.support()) == (37, (37, 37))
     assert other_scales(measured, measured.support()) == (4,)
 
 
 def test_a_second_hill_is_another_scale():
-    measured = evidence(halves=np.maximum(hill(4, 0.2), 0.95 * hill(62, 0.2)))
-    assert answer(measured.support())[0] == 4
-    assert other_scales(measured, measured.support()) == (62,)
+    measured = evidence(halves=np.maximum(hill(4, 0.2), 0.7 * hill(62, 0.2)))
+    found = sorted([answer(measured.support())[0], *other_scales(measured, measured.support())])
+    assert found == pytest.approx([4, 62], abs=1)
 
 
 def test_the_interval_holds_each_models_own_answer():

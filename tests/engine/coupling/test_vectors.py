@@ -10,7 +10,7 @@ from benchmarks.planted import plant
 from gensim_rg.engine.coupling import vectors as vectors_module
 from gensim_rg.engine.coupling.modes import Modes, slow_modes
 from gensim_rg.engine.coupling.neighbours import nearest
-from gensim_rg.engine.coupling.vectors import nearest_topics, times, topic_sums, word_vectors
+from gensim_rg.engine.coupling.vectors import fit_to_own, nearest_topics, times, topic_sums, word_vectors
 from gensim_rg.inputs.corpus import compact
 from gensim_rg.inputs.spelling import spelling
 
@@ -32,6 +32,9 @@ def test_products_sums_and_nearest_topics(form, seed):
     sums = topic_sums(form(matrix), labels, 5)
     np.testing.assert_allclose(sums, np.eye(5)[labels].T @ matrix, rtol=1e-5)
     cosines = matrix @ sums.T / np.linalg.norm(sums, axis=1)
+    np.testing.assert_allclose(
+        fit_to_own(form(matrix), labels, sums), cosines[np.arange(300), labels], atol=1e-5
+    )
     found, fit = nearest_topics(form(matrix), sums)
     np.testing.assert_allclose([cosines[np.arange(300), found], fit], [cosines.max(axis=1)] * 2, atol=1e-5)
 

@@ -41,7 +41,7 @@ def test_everything_but_the_documents_comes_back(any_suggestion, tmp_path):
 
 def test_a_loaded_result_reports_and_exports_identically(fitted, tmp_path):
     def outputs(suggestion):
-        suggestion.save_report(tmp_path / "report.html")
+        dataclasses.replace(suggestion, corpus=None).save_report(tmp_path / "report.html")
         lda, gibbs = suggestion.to_gensim(), suggestion.to_tomotopy()
         return (
             (tmp_path / "report.html").read_bytes(),

@@ -39,7 +39,8 @@ class _Refusal(Exception):
 def load(path: str | os.PathLike[str]) -> Suggestion:
     """Open a file written by `Suggestion.save`. It holds no pickle, so loading runs none of its content.
 
-    The result plots, reports and exports exactly as the saved one did. Its `corpus` is None.
+    The result plots and exports exactly as the saved one did. Its `corpus` is None, so its report lacks
+    held-out likelihood and coherence.
     """
     with Path(path).open("rb") as stream:
         try:

@@ -1,6 +1,5 @@
 """The charts for a reviewer: what was measured at each size, and the entropy curves."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -39,7 +38,7 @@ def score_charts(suggestion: "Suggestion") -> list[Chart]:
 
 def topic_charts(suggestion: "Suggestion") -> list[Chart]:
     """The columns of `Suggestion.diagnostics` that could be measured."""
-    table = diagnostics_frame(replace(suggestion, corpus=None))  # so that a loaded result reports alike
+    table = diagnostics_frame(suggestion)
     sizes = table["num_topics"].to_numpy()
     return [
         _by_size(title, note, sizes, table[column].to_numpy(float), suggestion.num_topics)

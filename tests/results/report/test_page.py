@@ -236,7 +236,7 @@ def test_other_documents_are_not_taken_for_those_that_gave_the_topics(reviews, o
 
 def test_the_diagnostics_that_were_measured_are_drawn(fitted, renyi, open_report):
     page, table = open_report(fitted), fitted.diagnostics()
-    assert texts(page, "#measures h4")[-2:] == ["Exclusivity", "Stable topics"]
+    assert texts(page, "#measures h4") == ["Held-out likelihood", "Coherence", "Exclusivity", "Stable topics"]
     chart = page.locator("#measures .chart").last
     low, *_, high = map(float, chart.locator(".y").all_inner_texts())
     steps = chart.locator(".line").get_attribute("d")[1:].replace("h0", "").split("L")

@@ -34,7 +34,7 @@ from .verdict import Verdict, disagreement, summed_tree
 
 _FEW_DOCUMENTS, _FEWEST_DOCUMENTS = 30, 4
 _STAGE_STEPS, _ANSWER_STEPS, _FOLDING_STEPS = 3, 10, 5
-_WIDEST_ADVICE = 10  # the interval's high end over its low end
+_WIDEST_ADVICE = 6  # the interval's high end over its low end
 
 
 def by_coupling(
@@ -130,8 +130,8 @@ def _why_unclear(found: Search, num_topics: int, interval: tuple[int, int], fine
     num_stable = int((found.stability(num_topics) > STABLE).sum())
     if finest < num_topics:
         return (
-            f"only {num_stable} of the {num_topics} topics come back in other documents. "
-            "More documents or longer ones would help."
+            f"{f'only {num_stable}' if num_stable else 'none'} of the {num_topics} topics came back in other "
+            "documents. More documents or longer ones would help."
         )
     if interval[1] > _WIDEST_ADVICE * interval[0]:
         return (

@@ -14,4 +14,4 @@ class Tuning(NamedTuple):
     interval_level: float
 
 
-TUNED = Tuning(cohesion=5.1, halves=5.0, runs=0.9, imbalance=-5.0, inverse_size=-3.7, interval_level=0.8)
+TUNED = Tuning(cohesion=5.16, halves=5.26, runs=0.87, imbalance=-5.2, inverse_size=-3.71, interval_level=0.74)

@@ -35,7 +35,7 @@ def test_the_commands_give_the_finished_table(run, reviews):
     commands = [shlex.split(block.replace("\\\n", "")) for block in blocks("sh")]
     assert {command[0] for command in commands} == {"gensim-rg"}
     assert [run(*command[1:]).out for command in commands][0].startswith("Use 4 topics")
-    check_finished(pd.read_excel("labelled.xlsx", dtype=str), reviews)
+    check_finished(pd.read_excel("labelled.xlsx", dtype=str, engine="openpyxl"), reviews)
     check_finished(pd.read_csv("next-month.csv", dtype=str), reviews)
 
 

@@ -122,3 +122,7 @@ def test_rows_reach_a_report_only_when_asked_for_and_a_saved_result_never(run, r
         for private in (b"Northgate", b"It is what it is"):
             assert (private in page.read_bytes()) == bool(asked) and private not in result.read_bytes()
     assert "id has 91 groups, too many to print" in printed.out
+
+
+def test_a_size_beyond_the_default_start_is_reached(run, text_file):
+    assert len(json.loads(run("suggest", text_file, "--num-topics", 101, "--json").out)["topics"]) == 101

@@ -42,6 +42,7 @@ CASES = {
     "Mixed, 40 words, 20 topics": Case(1, 40, num_topics=20),
     "Mixed, 40 words, a fifth copied": Case(1, 40, copied=0.2),
     "Mixed, 20 words, groups of 20,000": Case(1, 20, 0.2, sizes=(20_000,) * 3),
+    "Mixed, 10 words, groups of 100,000": Case(1, 10, 0.2, sizes=(100_000,) * 3),
 }
 
 
@@ -86,11 +87,10 @@ def measure(case: Case, seed: int) -> pd.DataFrame:
         truth=truth,
         held=(table["low"] <= truth) & (truth <= table["high"]),
         plain=np.abs(plain.mean().to_numpy().ravel() - truth) <= reach.to_numpy().ravel(),
-        found=result.num_topics,
     )
 
 
-def main(num_seeds: int = 5) -> None:
+def main(num_seeds: int = 3) -> None:
     def percent(held: pd.Series) -> str:
         return f"{held.mean():.1%}" if len(held) else ""
 
@@ -98,18 +98,18 @@ def main(num_seeds: int = 5) -> None:
     for name, case in CASES.items():
         cells = pd.concat([measure(case, seed) for seed in range(num_seeds)])
         size, is_small = cells["size"], cells["truth"] < _SMALL_TOPIC
-        parts = size > 0, size == 10, size == 100, size > 100, is_small, ~is_small
+        parts = size > 0, size == 10, size == 100, size > 100, ~is_small, is_small, cells["truth"] < 0.01
         plain = (percent(cells["plain"][part]) for part in (size > 0, size > 100))
         rows.append([name, *(percent(cells["held"][part]) for part in parts), *plain])
-        print(*rows[-1], sep="\t", file=sys.stderr)
     header = (
         "Documents",
         "All",
         "Groups of 10",
         "Of 100",
         "Of 2,000 or more",
-        "Shares under 5%",
-        "Other shares",
+        "Shares from 5%",
+        "Under 5%",
+        "Under 1%",
     )
     print(markdown([*header, "Plain means, all", "Plain means, 2,000 or more"], rows))
 

@@ -29,15 +29,20 @@ class GroupMeans:
         self._copied_sums += copied @ scores
         self._copied_squares += copied @ np.square(scores, dtype=np.float64)
 
-    def estimates(self) -> tuple[Floats, Floats, Floats]:
-        """The (groups, topics) shares and the ends of their intervals; NaN for a group without documents."""
+    def estimates(self, num_sampled: int) -> tuple[Floats, Floats, Floats]:
+        """The (groups, topics) shares and the ends of their intervals; NaN for a group without documents.
+
+        The scores were learnt from `num_sampled` documents. Further ones cannot make up for that error.
+        """
         results = np.full((3, *self._sums.shape), np.nan)
         if (filled := self._sizes[:, 0] > 0).any():
             sizes, copies = self._sizes[filled], self._copies[filled]
             means = self._sums[filled] / sizes
             spread = (self._copied_squares[filled] - 2 * means * self._copied_sums[filled]) / copies
             shares = nearest_shares(means)
-            low, high = _interval(means, np.maximum(spread + means**2, 0), sizes**2 / copies)
+            observations = sizes**2 / copies
+            unsampled = max(1 / num_sampled - 1 / observations.sum(), 0)
+            low, high = _interval(means, np.maximum(spread + means**2, 0), observations, unsampled)
             results[:, filled] = shares, np.clip(low, 0, shares), np.clip(high, shares, 1)
         return results[0], results[1], results[2]
 
@@ -48,7 +53,7 @@ def nearest_shares(means: Floats) -> Floats:
     return np.asarray(positive / positive.sum(axis=1, keepdims=True))
 
 
-def _interval(means: Floats, variances: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+def _interval(means: Floats, variances: Floats, sizes: Floats, unsampled: float) -> tuple[Floats, Floats]:
     """Wilson's interval, for scores that need not be 0 or 1.
 
     It holds each share p that is near enough to the mean under the variance that p itself would bring: the
@@ -60,7 +65,7 @@ def _interval(means: Floats, variances: Floats, sizes: Floats) -> tuple[Floats, 
     slope = ((sizes * variances).sum(axis=0) + 0.25) / ((sizes * binomial).sum(axis=0) + 0.25)
     slope = np.where(freedom.sum() < len(sizes), 1, np.minimum(slope, 1))
     variances = (sizes * variances + _BORROWED * slope * binomial) / (freedom + _BORROWED)
-    reach = stdtrit(freedom + 4 * _BORROWED, (1 + LEVEL) / 2) ** 2 / sizes
+    reach = stdtrit(freedom + 4 * _BORROWED, (1 + LEVEL) / 2) ** 2 * (1 / sizes + unsampled)
     # The roots of (p - centre)^2 = reach x (variance + slope x (p (1 - p) - binomial)), in p - centre.
     curvature, tilt = 1 + reach * slope, reach * slope * (0.5 - centres)
     root = np.sqrt(tilt**2 + curvature * reach * variances)

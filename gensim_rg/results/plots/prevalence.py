@@ -77,7 +77,9 @@ def _draw_ordered(ax: Axes, own: pd.DataFrame, overall: float, kind: str) -> Non
     else:
         ax.vlines(places, own["low"], own["high"], color="C0", alpha=0.5, linewidth=2.5)
     ax.plot(places, own["share"], "o-" if is_marked else "-", color="C0", markersize=3, linewidth=1.3)
-    ax.set_ylim(0, min(ax.get_ylim()[1], 1.03))
+    # The wide interval of one nearly empty period must not flatten all the others.
+    enough = np.nanmax([1.3 * own["share"].max(), 2 * own["high"].median(), 0.01])
+    ax.set_ylim(0, min(ax.get_ylim()[1], enough, 1.03))
     ax.yaxis.set(major_locator=_few_ticks(), major_formatter=_percent())
     if is_dated:
         locator = dates.AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
@@ -90,7 +92,7 @@ def _draw_ordered(ax: Axes, own: pd.DataFrame, overall: float, kind: str) -> Non
 
 
 def _few_ticks() -> ticker.Locator:
-    return ticker.MaxNLocator(4, steps=[1, 2, 5, 10])
+    return ticker.MaxNLocator(5, steps=[1, 2, 5, 10])
 
 
 def _percent() -> ticker.Formatter:

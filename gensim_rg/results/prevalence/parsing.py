@@ -54,10 +54,11 @@ def _numbers(texts: pd.Series) -> pd.Series:
 
 
 def _dates(texts: pd.Series, date_format: str | None, name: str) -> pd.Series:
-    """Times stay as they were written, whatever their zone."""
+    """Times stay as they were written, whatever their zone, unless `date_format` reads it."""
     if date_format is not None:
-        found = pd.to_datetime(texts, format=date_format, exact=False, errors="coerce", utc=True)
-        return found.dt.tz_localize(None)
+        if "%H" not in date_format and "%I" not in date_format:
+            texts = texts.str.replace(r",?[ T]\d\d?:\d\d.*", "", regex=True)
+        return pd.to_datetime(texts, format=date_format, errors="coerce", utc=True).dt.tz_localize(None)
     if texts.str.fullmatch(_COMPACT).all():
         return pd.to_datetime(texts, format="%Y%m%d", errors="coerce")
     texts = texts[texts.str.len().between(6, 40) & ~texts.str.fullmatch(r"-?\d*[.,]?\d*")]

@@ -48,7 +48,7 @@ def prevalence_frame(
 
     num_groups, is_assigned = len(groups.labels), suggestion.labels(num_topics) != UNASSIGNED
     means, num_judged = _means(rows, scores, np.where(is_assigned, groups.codes, -1), num_groups)
-    shares, low, high = means.estimates()
+    shares, low, high = means.estimates(SAMPLE_DOCUMENTS)
     num_rows = np.bincount(groups.codes, minlength=num_groups)
     frame = pd.DataFrame(
         {
@@ -86,8 +86,9 @@ def _scores(cut: Cut, source: Corpus | Rows) -> Floats:
 
 def _means(rows: Rows, scores: Floats, groups: Integers, num_groups: int) -> tuple[GroupMeans, Integers]:
     """Over the rows whose group is not -1, and how many of those each group has."""
-    copies, means = _copies(rows, groups), GroupMeans(num_groups, scores.shape[1])
     has_score, step = scores.any(axis=1).astype(np.float32), _CELLS_AT_ONCE // scores.shape[1]
+    copies = _copies(rows.with_words(np.flatnonzero(has_score), keep_ids=True), groups)
+    means = GroupMeans(num_groups, scores.shape[1])
     num_judged, start = np.zeros(num_groups, np.int64), 0
     for chunk in progress("Measuring shares", rows.chunks(), len(rows.spool)):
         own = slice(start, start := start + chunk.num_documents)

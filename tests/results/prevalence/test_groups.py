@@ -79,8 +79,9 @@ def test_an_ambiguous_date_is_never_guessed():
         names(values)
     assert names(values, bins="month", date_format="%d/%m/%Y") == ["2024-02", "2024-04", None]
     assert names(values, bins="month", date_format="%m/%d/%Y") == ["2024-01", "2024-03", None]
-    with pytest.raises(ValueError, match="does not fit"):
-        names(values, date_format="%Y-%m-%d")
+    for wrong in ("%Y-%m-%d", "%d/%m/%y"):
+        with pytest.raises(ValueError, match="does not fit"):
+            names(values, date_format=wrong)
     with pytest.raises(ValueError, match="mixes dates"):
         names(["13/02/2024", "02/13/2024"])
 

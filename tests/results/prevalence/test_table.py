@@ -73,6 +73,16 @@ def test_copies_do_not_narrow_the_intervals(result, frame):
     assert (thrice["documents"] == 3 * once["documents"]).all()
 
 
+def test_a_saved_result_measures_the_documents_it_is_applied_to(result, frame, tmp_path):
+    result.save(tmp_path / "result")
+    loaded, texts = rg.load(tmp_path / "result"), frame["text"].str.split()
+    shares = loaded.applied_to(texts).prevalence(frame["stars"])["share"]
+    np.testing.assert_allclose(shares, result.prevalence("stars")["share"], atol=0.01)
+    of_one_topic = texts[frame["stars"] == 1]
+    assert loaded.applied_to(of_one_topic).prevalence(["a"] * len(of_one_topic))["share"].max() > 0.93
+    assert loaded.applied_to([["unknown"]]).prevalence(["a"])["unassigned"].eq(1).all()
+
+
 def test_the_size_of_a_batch_changes_nothing(result, monkeypatch):
     expected = result.prevalence("date")
     monkeypatch.setattr(table_module, "_CELLS_AT_ONCE", 100)
@@ -112,4 +122,5 @@ def test_a_panel_shows_its_topic(result, by):
 @pytest.mark.parametrize("case", [Case(1e-3, 10, 0.3, 4), Case(1, 40, 0.3, 4)], ids=["pure", "mixed"])
 def test_intervals_hold_the_planted_share(case):
     cells = measure(case._replace(sizes=(10,) * 60 + (60,) * 20 + (1000,) * 2), seed=0)
-    assert 0.90 <= cells["held"].mean() <= 0.98
+    assert 0.90 <= cells["held"].mean() <= 0.97
+    assert cells.query("size == 1000").eval("abs(share - truth)").max() < 0.04

@@ -59,7 +59,8 @@ def test_exclusivity_compares_rates_and_not_counts():
 
 
 def test_it_is_measured_once_and_cannot_be_spoilt(fitted, monkeypatch):
-    fitted.diagnostics()["coherence"] = 0.0
+    table = fitted.diagnostics()
+    table["coherence"] = 0.0
     monkeypatch.delattr(diagnostics, "_measure")
     assert (fitted.renamed({0: "First"}).diagnostics()["coherence"] < 0).all()
 

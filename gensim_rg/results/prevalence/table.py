@@ -18,6 +18,7 @@ from ...inputs.sampling import SAMPLE_DOCUMENTS
 from ...runtime.arrays import Floats, Integers
 from ...runtime.progress import progress
 from ...runtime.seeds import stream
+from ...runtime.warning import warn
 from ..labels import UNASSIGNED
 from ..tree import Cut, TopicTree
 from .groups import group
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from ..suggestion import Suggestion
 
 _CELLS_AT_ONCE = 4_000_000
+_RESIZED = 0.15  # the share of all words that changes topic
 _latest_scores: "WeakKeyDictionary[Corpus | Rows, tuple[TopicTree, Floats]]" = WeakKeyDictionary()
 
 
@@ -67,7 +69,22 @@ def prevalence_frame(
         "kind": groups.kind,
         "level": LEVEL,
     }
+    if suggestion.corpus is not None:
+        _warn_if_resized(cut, suggestion.corpus, scores)
     return frame
+
+
+def _warn_if_resized(cut: Cut, sample: Corpus, scores: Floats) -> None:
+    """Where topics are indistinct, the recount can give them other sizes than the user has seen."""
+    listed, measured = cut.counts.sum(axis=1) / cut.counts.sum(), sample.frequencies @ scores
+    measured /= max(measured.sum(), 1e-9)
+    if np.abs(measured - listed).sum() / 2 > _RESIZED:
+        topic = np.abs(measured - listed).argmax()
+        warn(
+            f"These topics share many words, so their sizes depend on how they are counted: topic {topic} "
+            f"has {measured[topic]:.0%} of the words here, and {listed[topic]:.0%} in the list of topics. "
+            "Compare a topic across groups, rather than one topic with another."
+        )
 
 
 def _scores(cut: Cut, source: Corpus | Rows) -> Floats:

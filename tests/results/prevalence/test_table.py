@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from scipy import sparse
 
 import gensim_rg as rg
 from benchmarks.planted import plant
@@ -81,6 +82,19 @@ def test_a_saved_result_measures_the_documents_it_is_applied_to(result, frame, t
     of_one_topic = texts[frame["stars"] == 1]
     assert loaded.applied_to(of_one_topic).prevalence(["a"] * len(of_one_topic))["share"].max() > 0.93
     assert loaded.applied_to([["unknown"]]).prevalence(["a"])["unassigned"].eq(1).all()
+
+
+def test_sizes_that_contradict_the_list_of_topics_are_pointed_out(result, recwarn):
+    result.prevalence("stars", 4)
+    assert not recwarn
+    weights = sparse.diags_array([9.0, 1, 1, 1])
+    stages = [
+        dataclasses.replace(stage, counts=weights @ stage.counts) if len(stage.nodes) == 4 else stage
+        for stage in result.tree.stages
+    ]
+    inflated = dataclasses.replace(result, tree=dataclasses.replace(result.tree, stages=tuple(stages)))
+    with pytest.warns(rg.TopicWarning, match="topic 0 has"):
+        inflated.prevalence("stars", 4)
 
 
 def test_the_size_of_a_batch_changes_nothing(result, monkeypatch):

@@ -3,7 +3,7 @@
 import json
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -60,7 +60,13 @@ def print_outcome(
         return
     in_result = {f"Warning: {message}" for message in suggestion.warnings}
     print_notes(suggestion, [note for note in notes if note not in in_result])
-    click.echo("\n".join([str(suggestion), *(_CONTROLS.sub(" ", line) for line in lines)]))
+    click.echo(suggestion)
+    print_lines(lines)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(_CONTROLS.sub(" ", line))
 
 
 def _topic_lines(answer: dict[str, Any]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ..inputs.documents import CorpusOptions
+from ..inputs.origin import Origin
 from ..inputs.rows import Rows
 from ..inputs.spool import Spool
 from ..results.prevalence.groups import group
@@ -20,7 +21,10 @@ Grouping = tuple[pd.Series, str | None]  # a column's values, and the period if 
 
 def read_groupings(source: str, corpus_options: dict[str, Any], wanted: OutputOptions) -> list[Grouping]:
     """Done before the work, so that a column which cannot be grouped is refused at once."""
-    origin = CorpusOptions.from_keywords(corpus_options).open(source).origin
+    return groupings_in(CorpusOptions.from_keywords(corpus_options).open(source).origin, wanted)
+
+
+def groupings_in(origin: Origin, wanted: OutputOptions) -> list[Grouping]:
     groupings = []
     for name in dict.fromkeys(wanted.by):
         values = values_by_row(name, Rows(Spool(), 0, None, 0, origin))
@@ -62,7 +66,7 @@ def as_lines(table: pd.DataFrame) -> list[str]:
     if len(first) > _MOST_GROUPS:
         return [
             "",
-            f"{table.attrs['by']} has {len(first):,} groups, too many to print. --json gives them all.",
+            f"{table.attrs['by']} has {len(first):,} groups, too many to print.",
         ]
     topics = [f"{topic:3}  {name[:_LONGEST_LABEL]}" for topic, name in enumerate(table["name"][:size])]
     groups = ["(missing)" if pd.isna(each) else str(each)[:_LONGEST_LABEL] for each in first["group"]]
@@ -71,6 +75,6 @@ def as_lines(table: pd.DataFrame) -> list[str]:
     text = pd.DataFrame(cells, [*topics, "     documents"], groups).to_string(line_width=_LINE_WIDTH)
     return [
         "",
-        f"Shares by {table.attrs['by']} (--report and --json give their intervals):",
+        f"Shares by {table.attrs['by']}:",
         *text.split("\n"),
     ]

@@ -58,6 +58,20 @@ _topic_options = _together(
         help="Name topic N; repeat for more.",
     ),
 )
+_group_options = _together(
+    click.option(
+        "--by",
+        multiple=True,
+        metavar="COLUMN",
+        help="Compare topics by a group, rating or date; repeat for more.",
+    ),
+    click.option(
+        "--period", type=click.Choice(_PERIODS), help="How --by groups dates. Default: by their span."
+    ),
+    click.option(
+        "--date-format", metavar="FORMAT", help="Such as %d/%m/%Y, where dates can be read in two ways."
+    ),
+)
 _result_options = _together(
     _json_option,
     _report_option,
@@ -112,16 +126,7 @@ def demo(as_json: bool, report: Path | None, seed: int) -> None:
 )
 @_topic_options
 @_labels_option
-@click.option(
-    "--by",
-    multiple=True,
-    metavar="COLUMN",
-    help="Compare topics by a group, rating or date; repeat for more.",
-)
-@click.option("--period", type=click.Choice(_PERIODS), help="How --by groups dates. Default: by their span.")
-@click.option(
-    "--date-format", metavar="FORMAT", help="Such as %d/%m/%Y, where dates can be read in two ways."
-)
+@_group_options
 @click.option("--examples", is_flag=True, help="Quote typical documents, here and in the report.")
 @_result_options
 @click.option(
@@ -171,12 +176,13 @@ def suggest(**options: Any) -> None:
 @click.argument("source", type=click.Path(exists=True, allow_dash=True))
 @_labels_option
 @_topic_options
+@_group_options
 @_file_options
 def label(result: Path, source: str, **options: Any) -> None:
     """Label new documents with the topics of a saved result.
 
     RESULT is a file from suggest --save. SOURCE is as for suggest, and is cleaned as the first documents
-    were. Without --labels, the rows go to standard output as CSV.
+    were. Without --labels or --by, the rows go to standard output as CSV.
     """
     from .saved import run_label
 

@@ -21,6 +21,10 @@ class OutputOptions:
     save_model: Path | None = None
     save: Path | None = None
 
+    @property
+    def compares(self) -> bool:
+        return bool(self.by or self.period or self.date_format)
+
 
 @dataclass(frozen=True)
 class SuggestOptions:

@@ -34,7 +34,7 @@ def run_suggest(options: SuggestOptions) -> None:
         raise ValueError("--labels, --examples and --by need the documents. Name their file too.")
     with collected_notes() as notes, ExitStack() as stack:
         source, groupings = options.source, []
-        if source and (wanted.by or wanted.period or wanted.date_format):
+        if source and wanted.compares:
             from .groups import read_groupings
 
             source = stack.enter_context(rereadable(source))

@@ -144,7 +144,7 @@ class Suggestion:
         return labels.all_mixtures(self._cut(num_topics), self._read(documents, **file_options))
 
     def applied_to(self, documents: Any, **file_options: Any) -> "Suggestion":
-        """A copy with the same topics, whose labels and examples are of these documents."""
+        """A copy with the same topics, whose labels, examples and prevalence are of these documents."""
         return replace(self, rows=self._read(documents, **file_options))
 
     def save_labels(self, path: str | os.PathLike[str], num_topics: int | None = None) -> "LabelsWritten":

@@ -126,3 +126,9 @@ def test_rows_reach_a_report_only_when_asked_for_and_a_saved_result_never(run, r
 
 def test_a_size_beyond_the_default_start_is_reached(run, text_file):
     assert len(json.loads(run("suggest", text_file, "--num-topics", 101, "--json").out)["topics"]) == 101
+
+
+def test_label_gives_the_shares_in_new_documents(run, saved, reviews):
+    lines = run("label", saved, reviews, "--by", "stars").out.splitlines()
+    shares = rg.load(saved).applied_to(reviews).prevalence("stars").share
+    assert lines[1] == "Shares by stars:" and lines[3].split()[-3:] == [f"{each:.0%}" for each in shares[::3]]

@@ -68,7 +68,7 @@ class Rows:
             yield from self.origin.texts()
             return
         words = np.array(words_or_ids(self.vocabulary, self.num_words), object)
-        for part in self.sequences():
+        for part in filter(len, self.sequences()):  # the last may be empty, and would split into one row
             yield [" ".join(row) for row in np.split(words[part.ids], part.bounds[1:-1])]
 
     def tables(self) -> Iterator["DataFrame"]:

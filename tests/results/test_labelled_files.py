@@ -192,3 +192,9 @@ def test_a_failure_leaves_the_old_file_and_the_input_is_never_replaced(result, t
     with pytest.raises(ValueError, match="has changed"):
         applied.save_labels(target)
     assert target.read_text() == "old" and sorted(tmp_path.iterdir()) == [source, target]
+
+
+@pytest.mark.parametrize("documents", [[], [["yeast"], ["keel"] * 600_000]])
+def test_tokens_that_end_with_a_full_chunk_gain_no_row(result, documents, tmp_path):
+    result.applied_to(documents).save_labels(tmp_path / "a.parquet")
+    assert len(read(tmp_path / "a.parquet")) == 1 + len(documents)

@@ -1,6 +1,7 @@
 """MALLET's `--output-state` file: both priors, then a line for each token."""
 
 import io
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -26,13 +27,17 @@ class MalletStateAdapter(Adapter):
 
     def solution(self) -> TopicSolution:
         path = Path(self.model)
-        if not path.is_file():
-            raise ValueError(f"There is no file {path}. Pass a trained model, or a MALLET state file's path.")
+        if not os.path.isfile(path):  # noqa: PTH113 (a text may be too long for a name)
+            raise ValueError(
+                f"There is no file {str(path)[:200]}. Pass a trained model, or a MALLET state file's path. "
+                "Documents go in corpus=."
+            )
         with open_bytes(path) as stream:
             if stream.readline(2 * len(_HEADER)).rstrip() != _HEADER:
                 raise ValueError(
                     f"{path} is not a MALLET state file (see its --output-state). Other saved models can run "
-                    "code when read, so load them yourself, as with LdaModel.load, and pass the model."
+                    "code when read, so load them yourself, as with LdaModel.load, and pass the model. "
+                    "Documents go in corpus=."
                 )
             try:
                 return _read_state(io.TextIOWrapper(stream, encoding="utf-8"))

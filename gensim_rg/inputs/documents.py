@@ -5,8 +5,11 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from .census import Census
 from .corpus import Corpus, as_corpus
+from .files.columns import is_short
 from .files.options import FileOptions
 from .origin import Opened, open_corpus
 from .reading import read_rows
@@ -111,6 +114,8 @@ def _read_and_clean(
     words_in = words_keeping(given_words(options.cleaning.keep_words))
     rows = read_rows(opened, id2word, keep_unknown=keep_unknown, words_in=words_in)
     is_raw, numbers_words = opened.is_raw and not has_ids, rows.holds_tokens and not has_ids
+    if numbers_words and not is_raw:
+        _refuse_texts_as_tokens(rows)
     census = Census(rows, by_word=numbers_words)
     if not len(census):
         cause = "none of its words is in the vocabulary" if has_ids and rows.names_words else "it is empty"
@@ -121,3 +126,16 @@ def _read_and_clean(
     # Even without filters this renumbers the words, so that the order of the rows leaves no trace.
     rows, cleaning = clean_rows(rows, census, options.cleaning, is_raw=is_raw, keep_ids=has_ids)
     return rows, census, cleaning if is_raw or options.filters else None
+
+
+def _refuse_texts_as_tokens(rows: Rows) -> None:
+    """Rows such as (label, text) look like tokens. Real tokens of many words, such as citations, recur."""
+    is_long = np.array([len(word) > 10 and not is_short(word) for word in rows.vocabulary or ()], bool)
+    if 2 * is_long.sum() <= max(len(rows), len(is_long)):
+        return
+    if is_long.sum() > 0.9 * sum(is_long[part.ids].sum() for part in rows.sequences()):
+        example = (rows.vocabulary or ())[is_long.argmax()][:60]
+        raise ValueError(
+            f"The documents are lists, but of whole texts such as {example!r} and not of tokens. Give one "
+            "string for each document, or a DataFrame."
+        )

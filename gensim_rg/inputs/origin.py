@@ -13,6 +13,7 @@ from .corpus import Corpus, is_matrix
 from .files.options import FileOptions
 from .files.reading import CountRows, choose_text_columns, open_documents
 from .files.rows import cell_text
+from .files.term_tables import frame_count_columns
 from .spool import Spool
 from .streams import check_cell
 
@@ -55,7 +56,13 @@ def open_corpus(corpus: Any, options: FileOptions, *, tokenized: bool = False) -
     if options != FileOptions(columns=options.columns if is_frame else ()):
         raise ValueError("format, encoding, sheet and dictionary apply to a path, and columns to a table.")
     origin = Origin(index=corpus.index if hasattr(corpus, "iloc") else None)
-    if is_frame and (options.columns or not is_matrix(corpus)):
+    is_word = frame_count_columns(corpus) if is_frame and not options.columns else None
+    if is_word is not None and not is_word.all():
+        others, corpus = corpus.loc[:, ~is_word], corpus.loc[:, is_word]
+        origin.tables = lambda: [others]
+        origin.notes.append(f"Columns that are not taken for words: {', '.join(map(repr, others))}.")
+        corpus = corpus if is_matrix(corpus) else corpus.astype("float32")
+    elif is_frame and (options.columns or not is_matrix(corpus)):
         frame, chosen = corpus.copy(), choose_text_columns(corpus, options.columns)
         origin.columns, origin.tables = tuple(map(str, chosen)), lambda: [frame]
         cells = frame[list(chosen)].astype(object)
@@ -67,6 +74,8 @@ def open_corpus(corpus: Any, options: FileOptions, *, tokenized: bool = False) -
     documents, first = _peek(iter(corpus))
     if not isinstance(first, str | bytes):
         return Opened((() if _is_missing(each) else each for each in documents), False, origin)
+    if isinstance(first, str) and os.path.splitext(first)[1][1:].isalnum() and os.path.isfile(first):  # noqa: PTH113, PTH122 (any str)
+        raise ValueError(f"The corpus lists files, such as {first!r}. Give their folder, or their texts.")
     batches = Spool(_text_batches(documents))
     origin.texts = lambda: batches
     texts = chain.from_iterable(batches)

@@ -36,8 +36,8 @@ def choose_text_columns(
         return tuple(
             each if each in labels else labels[column_index(str(each), names, name)] for each in wanted
         )
-    sample = frame.dropna(how="all").head(SAMPLE_ROWS)
-    cells = {i: list(map(cell_text, sample.iloc[:, i].dropna())) for i in range(len(labels))}
+    filled = (filter(None, map(cell_text, frame.iloc[:, i].dropna())) for i in range(len(labels)))
+    cells = {i: list(islice(column, SAMPLE_ROWS)) for i, column in enumerate(filled)}
     return (labels[text_column(cells, list(map(str, labels)), name)],)
 
 

@@ -13,9 +13,9 @@ from scipy import sparse
 from ...runtime.limits import check_model_size
 from ..corpus import as_corpus
 from ..vocabulary import Vocabulary, read_vocabulary
-from .columns import plain_name
 from .rows import CountRows, Table, cell_text
 from .source import Source, open_source
+from .term_tables import rows_are_words
 
 _MAX_EMPTY_DOCUMENTS = 20_000_000
 _CELLS_PER_BATCH = 500_000
@@ -37,7 +37,7 @@ def count_rows(source: Source, file_format: str, dictionary: Path | None) -> Cou
 
 
 def table_counts(table: Table, is_count: list[bool], name: str, notes: list[str]) -> CountRows:
-    """A document-term table, or a term-document one if its first column is headed as words."""
+    """A document-term table, or a term-document one if its first column holds the words."""
     ids: dict[str, list[Any]] = {
         column: [] for column, counted in zip(table.columns, is_count, strict=True) if not counted
     }
@@ -57,8 +57,11 @@ def table_counts(table: Table, is_count: list[bool], name: str, notes: list[str]
                 f"{name} is read as a table of counts, but a cell is not one: {error}."
             ) from None
     counts = sparse.vstack(chunks, format="csr")
-    if not is_count[0] and plain_name(table.columns[0]).removesuffix("s") in ("term", "word", "token"):
-        counts, words, ids = counts.T, list(map(cell_text, ids[table.columns[0]])), {"document": words}
+    first_cells = list(map(cell_text, ids.get(table.columns[0], ())))
+    if first_cells and rows_are_words(table.columns[0], first_cells, words):
+        counts, words, ids = counts.T, first_cells, {"document": words}
+    elif ids:
+        notes.append(f"Columns that are not taken for words: {', '.join(map(repr, ids))}.")
     notes.append(f"Read {name} as counts of {len(words):,} words in {counts.shape[0]:,} documents.")
     return CountRows(name, as_corpus(counts, words, allow_empty=True), ids, notes)
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from statistics import mode
 from typing import Any
 
@@ -17,6 +18,8 @@ _DELIMITERS = "\t;|,"  # a tie goes to the one that is rarer in prose
 _NO_DELIMITER = "\uffff"  # not a character
 _LEAST_REGULARITY, _SURE_REGULARITY = 0.6, 0.95
 _SPACES_AFTER_QUOTE = re.compile(r'(?<=") +(?=[\r\n]*$)')
+_INCHES = re.compile(r'\d"')
+_SURELY_QUOTED = 20  # cells
 _AS_LINES = "or read each line whole with format='txt' (--format txt)"
 
 
@@ -74,9 +77,9 @@ def find_layout(source: Source, usual_delimiter: str) -> Layout:
     else:
         layout = Layout()
     # Tab-separated and one-column files are often written with no quoting, so a quote is just text.
-    if layout.delimiter in ("\t", _NO_DELIMITER):
-        return replace(layout, is_quoted=_is_well_quoted(source.lines(newline=""), layout))
-    return layout
+    if layout.delimiter in ("\t", _NO_DELIMITER) and not _is_well_quoted(source.lines(newline=""), layout):
+        return replace(layout, is_quoted=False)
+    return replace(layout, is_quoted=not _quotes_pair_by_chance(source.lines(newline=""), layout))
 
 
 def looks_like_table(source: Source) -> bool:
@@ -168,6 +171,32 @@ def _is_well_quoted(lines: Iterable[str], layout: Layout, is_whole: bool = True)
         ends_in_cell = not is_whole and "end of data" in str(error) and 2 * last_line > reader.line_num
         return ends_in_cell or "field limit" in str(error)  # reading will report the limit
     return True
+
+
+def _quotes_pair_by_chance(lines: Iterator[str], layout: Layout) -> bool:
+    """Whether rows would merge between stray quotes, such as an opening one and that of 27".
+
+    A program that quotes cells leaves no quote in an unquoted one, and quotes more than what looks like rows.
+    """
+    opens_cell = re.compile(f'(^|{re.escape(layout.delimiter)}) *"').search
+    num_quoted = num_merged = num_stray = 0
+    for line in lines:
+        if '"' not in line:
+            continue
+        if not opens_cell(line):
+            num_stray += 1
+            continue
+        parts = [line]
+        try:
+            next(layout.reader(chain([line], (parts.append(each) or each for each in lines))))  # type: ignore[func-returns-value]
+        except csv.Error:
+            return False  # reading will report it
+        are_rows = len(parts) > 1 and all(part.count(layout.delimiter) == layout.width - 1 for part in parts)
+        if are_rows and (_INCHES.search(parts[-1]) or num_stray or (layout.width > 1 and len(parts) > 2)):
+            num_merged += 1
+        elif (num_quoted := num_quoted + 1) > num_merged + num_stray + _SURELY_QUOTED:
+            return False
+    return num_merged > 0 and num_merged + num_stray > num_quoted
 
 
 def _are_names(row: list[str]) -> bool:

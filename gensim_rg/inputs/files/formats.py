@@ -17,6 +17,7 @@ _BY_SUFFIX = {f".{name}": name for name in FORMATS if name not in ("txt", "dtm")
     ".pq": "parquet",
     ".nbib": "pubmed",
     ".ciw": "wos",
+    ".enw": "endnote",
     ".bib": "bibtex",
     ".mtx": "mm",
     ".lda-c": "ldac",
@@ -27,7 +28,8 @@ _BY_START = {
     "pubmed": r"\s*PMID- *\d+\s*\n[A-Z]{2,4} *- ",
     "ris": r"(.*\n){0,10}TY {1,2}- \w+\s*\n[A-Z][A-Z0-9] {1,2}-",
     "wos": r"\s*(FN .*\nVR .*\n\s*)?PT [A-Z] *\n[A-Z][A-Z0-9] ",
-    "bibtex": r"(.*\n){0,10}@[A-Za-z]+ ?\{[^,{}\n]*,\s*[\w-]+\s*=",
+    "endnote": r"\s*%0 [A-Z].*\n%[A-Z] ",
+    "bibtex": r"(%.*\n|\n)*(.*\n){0,10}@[A-Za-z]+ ?\{[^,{}\n]*,\s*[\w-]+\s*=",
     "uci": r"(\d+ *\n){3}\d+ \d+ \d",
     "ldac": r"(0 *\n)*\d+( \d+:\d[\d.]*)+ *(\n\d|\s*$)",
 }

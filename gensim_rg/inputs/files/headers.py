@@ -37,6 +37,8 @@ class TableTop:
             and all(is_short(cell) and not is_number(cell) for cell in self.rows[0])
         ):
             return 0, 0
+        if self._numbers_columns(self.rows[0]) or self._asks_for_labels(self.rows[0]):
+            return 0, 0
         start = self._preamble(first_gap)
         rows = dict(list(enumerate(self.rows))[start:])
         first_data = next((i for i, row in rows.items() if self._is_data(row)), len(self.rows))
@@ -70,6 +72,20 @@ class TableTop:
             end
             if end < len(self.rows) and self._is_names(self.rows[end]) and not self._is_data(self.rows[end])
             else 0
+        )
+
+    def _numbers_columns(self, row: list[str]) -> bool:
+        """Whether the row only numbers many columns, as pandas and R do for a matrix with named rows."""
+        return len(row) > 10 and row in (["", *map(str, range(i, i + len(row) - 1))] for i in (0, 1))
+
+    def _asks_for_labels(self, row: list[str]) -> bool:
+        """Whether a question stands above a column of short answers, as in the export of a form."""
+        return self.is_wide and any(
+            row[i].rstrip().endswith(("?", "？"))
+            and i != self.text
+            and not any("?" in cell for cell in seen)
+            and mostly(is_short, seen)
+            for i, seen in self.labels.items()
         )
 
     def _is_title(self, row: list[str]) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 FORMATS = (
     *("txt", "csv", "tsv", "jsonl", "json", "xlsx", "xls", "ods", "parquet"),
-    *("ris", "pubmed", "wos", "bibtex", "mm", "ldac", "uci", "dtm"),
+    *("ris", "pubmed", "wos", "endnote", "bibtex", "mm", "ldac", "uci", "dtm"),
 )
 
 

@@ -1,7 +1,6 @@
 """The one way into a file, a folder or a pipe of documents."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import repeat
@@ -13,10 +12,10 @@ from .columns import (
     choose_text_columns,
     column_index,
     holds_prose,
-    mostly,
-    plain_name,
+    is_usual_name,
     text_column,
 )
+from .counts import count_rows, table_counts
 from .delimited import delimited_rows, find_layout
 from .folders import folder_rows
 from .formats import WORKBOOKS, format_of
@@ -27,15 +26,13 @@ from .references import reference_rows
 from .rows import CountRows, Table, TextRows
 from .source import Source, open_source, read_word_list, seekable_path
 from .tables import grid_table, sample_rows
+from .term_tables import count_columns
 from .workbooks import sheet_rows
 
 __all__ = ["CountRows", "TextRows", "choose_text_columns", "open_documents", "read_word_list"]
 
 _COUNTS = ("mm", "ldac", "uci")
 _BINARY = (*WORKBOOKS, "parquet")
-_LEAST_TERMS, _LEAST_ZEROS = 10, 0.3  # what tells counts of words from ratings and measurements
-_ID_NAMES = {"id", "doc", "document", "index"}  # in the first column; elsewhere they are words
-_NOT_A_WORD = re.compile(r"column \d+|doc(ument)?[_ ]?id|unnamed: \d+|__index_level_\d+__", re.IGNORECASE)
 
 
 @contextmanager
@@ -83,11 +80,9 @@ def _read(source: Source, file_format: str, options: FileOptions, stack: ExitSta
         return _line_rows(source)
     if file_format in ("json", "jsonl"):
         return json_rows(source, options.columns)
-    if file_format in ("ris", "pubmed", "wos", "bibtex"):
+    if file_format in ("ris", "pubmed", "wos", "endnote", "bibtex"):
         return reference_rows(source, file_format, options.columns)
     if file_format in _COUNTS:
-        from .counts import count_rows
-
         return count_rows(source, file_format, options.dictionary)
     notes: list[str] = []
     if file_format == "parquet":
@@ -121,12 +116,10 @@ def _table_rows(table: Table, options: FileOptions, name: str, notes: list[str])
         chosen = [column_index(column, table.columns, name) for column in options.columns]
     elif not (sample := by_column(sample_rows(table.rows()))):
         chosen = [0]
-    elif is_count := _count_columns(table.columns, sample, options.format == "dtm"):
-        from .counts import table_counts
-
+    elif is_count := count_columns(table.columns, sample, options.format == "dtm"):
         return table_counts(table, is_count, name, notes)
     else:
-        chosen = [text_column(dict(enumerate(sample)), table.columns, name)]
+        chosen = [text_column(_with_late_cells(table, sample), table.columns, name)]
         if len(table.columns) > 1:
             notes.append(
                 f"Took the text from column {table.columns[chosen[0]]!r}; {COLUMN_OPTION} names another."
@@ -134,25 +127,10 @@ def _table_rows(table: Table, options: FileOptions, name: str, notes: list[str])
     return TextRows(name, table, tuple(table.columns[i] for i in chosen), notes)
 
 
-def _count_columns(names: list[str], sample: list[tuple[str, ...]], is_sure: bool) -> list[bool] | None:
-    """Which columns count words, if this is a document-term table."""
-    is_count = [
-        (all(map(_is_count, set(cells))) or mostly(_is_count, cells, 0.8)) and not _NOT_A_WORD.fullmatch(name)
-        for name, cells in zip(names, sample, strict=True)
-    ]
-    first = sample[0]
-    is_count[0] &= plain_name(names[0]) not in _ID_NAMES and (len(first) < 10 or len(set(first)) < len(first))
-    if is_sure:
-        return is_count
-    counts = [cell for cells, counted in zip(sample, is_count, strict=True) if counted for cell in cells]
-    is_sparse = sum(not cell.strip(" 0.") for cell in counts) >= _LEAST_ZEROS * len(counts)
-    has_terms = sum(is_count) >= max(_LEAST_TERMS, 0.8 * len(names))
-    others = (cells for cells, counted in zip(sample, is_count, strict=True) if not counted)
-    return is_count if has_terms and is_sparse and not any(map(holds_prose, others)) else None
-
-
-def _is_count(cell: str) -> bool:
-    try:
-        return float(cell.strip() or 0) >= 0
-    except ValueError:
-        return False
+def _with_late_cells(table: Table, sample: list[tuple[str, ...]]) -> dict[int, tuple[str, ...]]:
+    """The text may start far down, as when a survey gained its open question in a later wave."""
+    cells = dict(enumerate(sample))
+    empty = [i for i in cells if not "".join(cells[i]).strip()]
+    if empty and not any(is_usual_name(table.columns[i]) and holds_prose(cells[i]) for i in cells):
+        cells.update(zip(empty, by_column(sample_rows(table.cells(empty))), strict=False))
+    return cells

@@ -80,7 +80,20 @@ def record_rows(
             return (any(lacking) or len(lacking) == SAMPLE_ROWS > len(samples[best])) and holds_prose(values)
         return all(lacking) and holds_prose(values) and 2 * len(set(values)) > len(values)
 
-    chosen = (best, *(key for i, key in enumerate(keys) if key != best and stands_in(key, cells[i])))
+    def completes(key: str) -> bool:
+        """Whether the best field is only the start of this one, as in a long tweet."""
+        pairs = [(cell_text(record.get(best)), cell_text(record[key])) for record in samples[key]]
+        return (
+            is_usual_name(key)
+            and bool(pairs)
+            and all(
+                start.strip() and len(whole) > len(start) and whole.startswith(start[: len(start) // 2])
+                for start, whole in pairs
+            )
+        )
+
+    others = (key for i, key in enumerate(keys) if key != best and stands_in(key, cells[i]))
+    chosen = tuple(dict.fromkeys((*filter(completes, keys), best, *others)))
     if len(keys) > 1:
         fields = ", or else ".join(map(repr, chosen))
         notes.append(f"Took the text from the field {fields}; {COLUMN_OPTION} names another.")
@@ -90,7 +103,9 @@ def record_rows(
 def _json_lines(source: Source) -> Iterator[Any]:
     for number, line in enumerate(source.lines(), 1):
         if line.strip():
-            yield _parse(line, f"Line {number} of {source.name}")
+            value = _parse(line, f"Line {number} of {source.name}")
+            page = value.get("data") if isinstance(value, dict) and not _own_texts(value) else value
+            yield from page if page and _all(dict, page) else [value]  # an API's answers, one to a line
 
 
 def _parse(text: str, place: str) -> Any:
@@ -128,12 +143,13 @@ def _items(value: Any, notes: list[str]) -> list[Any]:
         return [{"key": key} | _record(item) for key, item in value.items()]
     samples = {path: list(map(_record, items[:100])) for path, items in arrays.items()}
     best = max(arrays, key=lambda path: prose_score(cell_text(v) for r in samples[path] for v in r.values()))
-    # Arrays of like records, such as "train" and "test", are parts of one table.
-    is_table = _all(dict, arrays[best])
+    # Arrays of like records or of texts, such as "train" and "test", are parts of one table.
     paths = [
         path
         for path in arrays
-        if path == best or is_table and samples[path][0].keys() == samples[best][0].keys()
+        if path == best
+        or samples[path][0].keys() == samples[best][0].keys()
+        and (_all(dict, arrays[best]) or holds_prose(map(cell_text, arrays[path][:100])))
     ]
     notes.append(f"Read the documents under {', '.join(map(repr, paths))}.")
     if len(paths) > 1:
@@ -160,10 +176,27 @@ def _all(kind: type, items: Any) -> bool:
 
 def _record(value: Any) -> Record:
     if isinstance(value, dict):
-        return dict(_fields(value))
+        return _with_parts(dict(_fields(value)))
     if isinstance(value, list) and any(isinstance(item, int | float) for item in value):  # a row, not tokens
         return {f"column {number}": item for number, item in enumerate(value, 1)}
     return {"text": value}
+
+
+def _with_parts(record: Record) -> Record:
+    """Text that comes in parts: a message's formatted runs, or the turns of a thread that has no other."""
+    for key in [key for key, value in record.items() if type(value) is list]:
+        kinds = set(map(type, items := record[key]))
+        if dict in kinds:
+            parts = [text for item in items for text in (_own_texts(item) if type(item) is dict else [item])]
+            if str in kinds or key == "text":
+                record[key] = parts
+            elif parts and not _own_texts(record):
+                record[f"{key}.text"] = parts
+    return record
+
+
+def _own_texts(record: Record) -> list[str]:
+    return [value for key, value in record.items() if isinstance(value, str) and is_usual_name(key)]
 
 
 def _fields(value: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:

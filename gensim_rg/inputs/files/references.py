@@ -10,14 +10,15 @@ from .records import Record
 from .rows import Table, TextRows
 from .source import Source
 
-# RIS, PubMed and Web of Science differ only in how a tag is written, and in the tag that opens a record.
+# These formats differ only in how a tag is written, and in the tag that opens a record.
 _TAGGED = {
     "ris": (re.compile(r"([A-Z][A-Z0-9])\s+[-–](?:\s+|$)(.*)"), "TY"),
     "pubmed": (re.compile(r"([A-Z]{2,4})\s*[-–](?:\s+|$)(.*)"), "PMID"),
     "wos": (re.compile(r"([A-Z][A-Z0-9])(?:\s+|$)(.*)"), "PT"),
+    "endnote": (re.compile(r"(%\S)(?:\s+|$)(.*)"), "%0"),
 }
 _END_TAGS = ("ER", "EF")
-_TITLES, _ABSTRACTS = ("TI", "T1", "title"), ("AB", "N2", "abstract")
+_TITLES, _ABSTRACTS = ("TI", "T1", "%T", "title"), ("AB", "N2", "%X", "abstract")
 
 
 def reference_rows(source: Source, file_format: str, wanted: Sequence[str]) -> TextRows:

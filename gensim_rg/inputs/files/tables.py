@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import dropwhile, islice, takewhile
 
-from .columns import SAMPLE_ROWS, is_number, mostly, plain_name
+from .columns import SAMPLE_ROWS, is_number, is_usual_name, mostly, plain_name
 from .headers import HEADER_ROWS, TableTop
 from .rows import Row, Table, cell_text
 
@@ -47,6 +47,8 @@ def grid_table(
         notes.append(
             f"Left out {num_titles} row(s) above the table, from {' '.join(sample[0]).strip()[:60]!r}."
         )
+    if width == 1 and header_row is not None and not is_usual_name(header[0]):
+        notes.append(f"Took {header[0][:60]!r} for the header of the one column.")
     if num_below:
         notes.append(f"Took {num_below} row(s) below the header as part of it.")
 

@@ -12,6 +12,7 @@ from scipy import sparse
 from ...runtime.arrays import Floats, Integers, Mask, Sparse
 from ..corpus import Corpus
 from .closed_classes import CLOSED_CLASSES
+from .markup import is_markup
 from .word_lists import built_in_lists
 from .words import fold
 
@@ -54,7 +55,7 @@ def function_words(corpus: Corpus) -> Mask:
     if corpus.vocabulary is None or not corpus.counts.nnz:
         return np.zeros(corpus.num_words, bool)
     vocabulary, corpus = corpus.vocabulary, _thinned(corpus)
-    marked = np.array([not any(map(str.isalnum, word)) for word in vocabulary], bool)
+    marked = np.array([not any(map(str.isalnum, word)) or is_markup(word) for word in vocabulary], bool)
     found = _by_language(corpus)
     for listed, inside, foreign in found.values():
         marked |= listed & (inside >= foreign)

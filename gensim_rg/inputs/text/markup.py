@@ -11,10 +11,22 @@ _TAG = re.compile(
 )
 _NOT_A_TAG = re.compile(r"<(?!!--|[^<>]*>)")
 _RETWEET = re.compile(r"^\s*rt[:\s]|\b(?:rt|via) (?=@)", re.IGNORECASE)
+# What Scopus, Reddit, R, pandas, Excel and databases write for a missing text.
+_PLACEHOLDER = re.compile(
+    r"\s*(\[(No abstract available|deleted|removed)\]|<?NA>?|nan|NaN|#N/A|NULL|null)\s*"
+)
+_MARKUP_TOKEN = re.compile(r"@\w|https?://|www\.|&#?\w+;$|</?[a-z]+$|</?[a-z].*>$|[\w-]+=[\"']|RT:?$")
+
+
+def is_markup(token: str) -> bool:
+    """Whether a token that the user made is a handle, a link, an entity or a piece of a tag."""
+    return bool(_MARKUP_TOKEN.match(token))
 
 
 def visible_text(text: str) -> str:
     """`text` without tags, scripts, styles and retweet marks, and with its entities decoded."""
+    if len(text) < 30 and _PLACEHOLDER.fullmatch(text):
+        return ""
     if "&" in text:  # first, because feeds and exports escape whole pages
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
     if "<" in text and _TAG.search(text):

@@ -29,17 +29,21 @@ _NOT_PROSE = regex.compile(
     "|".join(
         (
             rf"(?:https?://|ftp://|mailto:|(?<![a-z])www\.){_REST_OF_LINK}",
-            rf"(?<![a-z\d.-])[a-z\d.-]{{1,100}}\.(?:com|org|gov|edu|io|co|ly|be|me|gl)/{_REST_OF_LINK}",
+            rf"(?<![a-z\d.-])[a-z\d.-]{{1,100}}\.(?:com|org|gov|edu|io|co|co\.uk|ly|be|me|gl)/{_REST_OF_LINK}",
             r"(?<![a-z\d_.+-])[a-z\d_.+-]{1,64}@[a-z\d-]{1,64}\.[a-z\d.-]+",  # an e-mail address
+            r"(?<![a-z\d])@[\w.-]{1,64}(?:@[a-z\d-]+(?:\.[a-z]+)+|\.bsky\.social)",  # federated handles
             rf"(?<![a-z\d])(?:@|(?<!\w)/?u/)[^\W{_UNSPACED_SCRIPTS}]+|(?<![a-z\d])@\w{{1,12}}",  # handles
             r"\[/?(?:url|img|quote|code|color|size|font|list|spoiler)(?:=[^\]]{0,200})?\]",  # forum markup
             r"\\(?:begin|end|cite[pt]?|ref|label)\{[^{}]*\}|\\[a-z]+(?=\{)",  # LaTeX
             r"(?:quot|nbsp);",  # entities that lost their ampersand
+            # Escapes that an export left in the text. LaTeX's \nu and \rho are not among them.
+            r"(?-i:(?:\\[rn])+\\n|(?<=[.!?])\\n|\\[nrt](?![a-z])|\\x[\da-f]{2}|\\u[\da-fA-F]{4})",
+            r"_x000[9AD]_|^__label__.*",  # Excel's line breaks, and fastText's classes
         )
     ),
     regex.IGNORECASE,
 )
-_MAY_NOT_BE_PROSE = regex.compile(r"[/@\[\\;]|www\.|WWW\.")
+_MAY_NOT_BE_PROSE = regex.compile(r"[/@\[\\;]|www\.|WWW\.|_x0|__")
 _NEGATED = regex.compile(r"\b(?:won|haven|shan)['’]t\b", regex.IGNORECASE)  # whose halves are other words
 _SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
 _ACCENTS = regex.compile(r"\p{Mn}")

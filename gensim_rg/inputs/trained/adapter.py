@@ -77,7 +77,7 @@ def _find_entry_point(model_class: type) -> EntryPoint:
     raise TypeError(
         f"Cannot read topics from a {package_of(model_class)}.{model_class.__name__}. Supported: "
         f"{_supported(package_of(model_class))}. For another source of non-negative topics, pass "
-        "TopicSolution.from_phi(topics)."
+        "TopicSolution.from_phi(topics). Documents go in corpus=."
     )
 
 

@@ -158,3 +158,15 @@ def test_a_path_is_never_a_url(tmp_path, monkeypatch):
 def test_bad_files_get_a_message_that_names_the_cause(tmp_path, name, content, options, message):
     with pytest.raises(ValueError, match=message):
         read(write(tmp_path, name, content), **options)
+
+
+@pytest.mark.parametrize(
+    ("start", "record"),
+    [
+        ("", "%0 Journal Article\n%A Lee, A\n%T {}\n%D 2020\n\n"),
+        ("% remark\n" * 15, "@misc{{k,\n title={{{}}}\n}}\n"),
+    ],
+    ids=["endnote", "bibtex below comments"],
+)
+def test_more_exports_named_txt(tmp_path, start, record):
+    assert read(write(tmp_path, "a.txt", start + "".join(map(record.format, STORIES)))) == STORIES

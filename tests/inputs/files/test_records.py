@@ -89,3 +89,27 @@ def test_a_reference_is_its_title_and_abstract(tmp_path, kind, is_named):
 def test_a_broken_bibtex_entry_is_named(tmp_path):
     with pytest.raises(ValueError, match="line 2 .* not valid BibTeX"):
         read(write(tmp_path, "a.bib", "@book{a, title={One}}\n@book{b, title={Two\n@book{c, title={Three}}"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(
+            {"baking": STORIES[:2], "sailing": STORIES[2:5], "other": STORIES[5:], "tags": ["a", "b"]}
+        ),
+        as_lines({"data": [{"text": text} for text in STORIES[i : i + 3]], "next": "abc"} for i in (0, 3)),
+        as_lines([{"text": text} for text in STORIES[i : i + 3]] for i in (0, 3)),
+        as_lines({"title": "Thread", "messages": [{"by": "a", "content": text}]} for text in STORIES),
+        as_lines({"body": text, "replies": [{"text": text * 3}]} for text in STORIES),
+        as_lines(
+            {"text": [text.split()[0], {"type": "bold", "text": text.partition(" ")[2]}]} for text in STORIES
+        ),
+        as_lines(
+            {"text": text[:30] + "…", "extended_tweet": {"full_text": text}} if i == 3 else {"text": text}
+            for i, text in enumerate(STORIES)
+        ),
+    ],
+    ids=["classes", "pages", "arrays", "turns", "replies", "runs", "long tweets"],
+)
+def test_nested_text_is_read_whole(tmp_path, content):
+    assert read(write(tmp_path, "a.json", content)) == STORIES

@@ -147,3 +147,38 @@ def test_a_data_frames_columns_by_label_name_and_number():
     assert choose_text_columns(frame, ("story", "2")) == ("Story", "Section")
     assert choose_text_columns(pd.DataFrame(ROWS), (1,)) == (1,)
     assert choose_text_columns(pd.DataFrame({0: [None, *STORIES], 1: range(7)})) == (0,)
+
+
+@pytest.mark.parametrize("row", ["{text}", "{id},{text}", "{id};{text}", "{text}|{id}"])
+@pytest.mark.parametrize("span", [1, 9])
+def test_a_stray_quote_and_later_inches_merge_no_rows(tmp_path, row, span):
+    texts = [f"plain text of row {i} here" for i in range(40)]
+    texts[5], texts[5 + span] = '"an opening quote only', 'a screen of 27"'
+    lines = [row.format(id="id", text="text"), *(row.format(id=i, text=text) for i, text in enumerate(texts))]
+    assert read(write(tmp_path, "a.csv", "\n".join(lines))) == texts
+
+
+@pytest.mark.parametrize("width", [1, 2])
+@pytest.mark.parametrize(
+    "cells", [["two lines\nof text, truly"], ["one, two and three", "please call\nroom 27"]]
+)
+def test_quoted_cells_still_span_lines(tmp_path, width, cells):
+    texts = [f"plain text of row {i} here" for i in range(40)] + cells
+    rows = [row[-width:] for row in [("id", "text"), *enumerate(texts)]]
+    assert read(write(tmp_path, "a.csv", as_csv(rows))) == [" ".join(text.split()) for text in texts]
+
+
+def test_text_that_starts_far_down_is_found(tmp_path):
+    rows = [(i, f"Name{i} Smith", "") for i in range(1100)] + [(i, "Bo Li", text) for i, text in NUMBERED]
+    assert read(write(tmp_path, "a.csv", as_csv([("id", "name", "why"), *rows]))) == [""] * 1100 + TEXTS
+
+
+def test_a_forms_questions_are_its_header(tmp_path):
+    header = ["Which department do you work in?", "What could we do better in the coming year?"]
+    rows = [(["Sales", "IT"][i % 2], text) for i, text in NUMBERED]
+    assert read(write(tmp_path, "a.csv", as_csv([header, *rows]))) == TEXTS
+
+
+def test_a_short_first_line_is_not_taken_for_a_header_in_silence(tmp_path):
+    read(write(tmp_path, "a.csv", "\n".join(["Too dear", *TEXTS])), notes := [])
+    assert notes == ["Took 'Too dear' for the header of the one column."]

@@ -85,3 +85,22 @@ def test_tokens_are_matched_to_a_models_own_spelling():
     )
     text = 'Apple, apple Nasa "New_York" e-mail. Café U.S. don\'t a 42 unknown ...'
     assert " ".join(words_of(text, model_words)) == "Apple apple NASA new_york e-mail cafe u.s. don a 42"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "good_x000D_ bread",
+        r"good.\nbread",
+        r"good\r\nbread",
+        r"good\nBread\u2026",
+        "__label__food good bread",
+        "@ann@mastodon.social good @bo.li.bsky.social bread bbc.co.uk/food",
+    ],
+)
+def test_what_exports_leave_behind_is_no_word(text):
+    assert tokenize(text) == ["good", "bread"]
+
+
+def test_latex_letters_are_not_escapes():
+    assert tokenize(r"$h\nu \rho \theta$") == ["nu", "rho", "theta"]

@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import settings
 from gensim_rg.cli.main import main
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+HAS_ENCODER = bool(find_spec("sentence_transformers") and find_spec("bertopic"))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -18,6 +20,14 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the reference data is not beside this checkout")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The name of a small encoder, which is downloaded."""
+    if not HAS_ENCODER:
+        pytest.skip("sentence-transformers and BERTopic are not both installed")
+    return "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @pytest.fixture
@@ -49,16 +59,17 @@ def refusal(capsys):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "shared" in item.fixturenames:
-            item.add_marker("shared")
+        for name in {"shared", "encoder"}.intersection(item.fixturenames):
+            item.add_marker(name)
 
 
 def pytest_sessionfinish(session):
-    """A skip in CI is a failure, but for the tests that it runs again once the reference data is there."""
+    """A skip in CI is a failure, but for the tests that it runs again once what they need is there."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    absent = {"shared": not SHARED.is_dir(), "encoder": not HAS_ENCODER}
     if os.environ.get("CI") and reporter:
         for report in reporter.stats.get("skipped", []):
-            if SHARED.is_dir() or "shared" not in getattr(report, "keywords", ()):
+            if not any(absent.get(keyword) for keyword in getattr(report, "keywords", ())):
                 reporter.write_line(
                     f"\n{report.nodeid} may not be skipped in CI: {report.longrepr}", red=True
                 )

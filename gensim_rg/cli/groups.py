@@ -21,7 +21,8 @@ Grouping = tuple[pd.Series, str | None]  # a column's values, and the period if 
 
 def read_groupings(source: str, corpus_options: dict[str, Any], wanted: OutputOptions) -> list[Grouping]:
     """Done before the work, so that a column which cannot be grouped is refused at once."""
-    return groupings_in(CorpusOptions.from_keywords(corpus_options).open(source).origin, wanted)
+    reading = {name: value for name, value in corpus_options.items() if not name.startswith("embedding")}
+    return groupings_in(CorpusOptions.from_keywords(reading).open(source).origin, wanted)
 
 
 def groupings_in(origin: Origin, wanted: OutputOptions) -> list[Grouping]:

@@ -94,6 +94,12 @@ _file_options = _together(
         "trusted).",
     ),
     click.option("--tokenized", is_flag=True, help="Take the tokens between spaces as given."),
+    click.option(
+        "--embeddings",
+        metavar="NAME_OR_FILE",
+        help="A .npy file with a vector for each row, or a sentence-transformers model's folder or name.",
+    ),
+    click.option("--embedding-cache", type=_OUTPUT, help="Keep the encoder's vectors here for the next run."),
 )
 
 

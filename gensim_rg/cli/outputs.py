@@ -18,6 +18,13 @@ def check_wanted(wanted: OutputOptions, inputs: Iterable[Path | None]) -> None:
         writer_for(wanted.labels)
 
 
+def side_files(options: dict[str, Any]) -> list[Path]:
+    """The files that are read beside the documents."""
+    return [
+        Path(options[name]) for name in ("dictionary", "embeddings", "embedding_cache") if name in options
+    ]
+
+
 def as_wanted(suggestion: Suggestion, wanted: OutputOptions) -> Suggestion:
     """At the size, and with the names, that every output is to have."""
     if wanted.num_topics:

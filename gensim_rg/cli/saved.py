@@ -10,14 +10,14 @@ import gensim_rg as rg
 from ..results.suggestion import Suggestion
 from .console import collected_notes, print_lines, print_notes, print_outcome
 from .options import OutputOptions
-from .outputs import as_wanted, check_wanted, write_wanted
+from .outputs import as_wanted, check_wanted, side_files, write_wanted
 from .pipes import rereadable
 
 
 def run_label(result: Path, source: str, wanted: OutputOptions, file_options: dict[str, Any]) -> None:
     from .groups import as_lines, groupings_in
 
-    check_wanted(wanted, [result, Path(source), file_options.get("dictionary")])
+    check_wanted(wanted, [result, Path(source), *side_files(file_options)])
     with collected_notes() as notes, rereadable(source) as path:
         suggestion = as_wanted(rg.load(result), wanted).applied_to(path, **file_options)
         groupings = groupings_in(suggestion._own_rows().origin, wanted)

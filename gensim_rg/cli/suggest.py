@@ -13,7 +13,7 @@ from ..pipeline.start_size import start_for
 from ..runtime.outputs import gensim_files
 from .console import collected_notes, print_outcome
 from .options import SuggestOptions
-from .outputs import as_wanted, check_wanted, write_wanted
+from .outputs import as_wanted, check_wanted, side_files, write_wanted
 from .pipes import rereadable
 
 _WORD_LISTS = ("stop_words", "drop_words", "keep_words")
@@ -29,7 +29,7 @@ def run_suggest(options: SuggestOptions) -> None:
     ]
     inputs += [file for model in options.models for file in gensim_files(model)]
     wanted = options.wanted
-    check_wanted(wanted, [*inputs, corpus_options.get("dictionary")])
+    check_wanted(wanted, [*inputs, *side_files(corpus_options)])
     if options.source is None and (wanted.labels or wanted.examples or wanted.by):
         raise ValueError("--labels, --examples and --by need the documents. Name their file too.")
     with collected_notes() as notes, ExitStack() as stack:

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from ..inputs.corpus import compact
 from ..runtime.arrays import Floats, Integers, Sparse
+from .embeddings.classifier import Centroids
 
 _NEGLIGIBLE_SHARE = 1e-3  # of a word's occurrences
 
@@ -20,6 +21,7 @@ class Stage:
     counts: Sparse  # (topics, words) expected counts, CSR
     alpha: Floats  # fitted document-topic prior
     stability: Floats | None = None  # where it was measured
+    centroids: Centroids | None = None  # where documents are labelled by their vectors
 
     @classmethod
     def from_dense(
@@ -67,4 +69,5 @@ def stage_at(linkage: Floats, stages: Sequence[Stage], num_topics: int) -> Stage
     if stability is not None:  # a merged topic has the mean of its parts, by size
         sizes = stage.counts.sum(axis=1) + 1e-30
         stability = np.minimum((summing @ (sizes * stability) / (summing @ sizes))[order], 1)
-    return Stage(nodes[order], counts[order], (summing @ stage.alpha)[order], stability)
+    centroids = stage.centroids and stage.centroids.merged(summing[order])
+    return Stage(nodes[order], counts[order], (summing @ stage.alpha)[order], stability, centroids)

@@ -56,11 +56,20 @@ class CorpusOptions:
 
 
 def sample_documents(
-    opened: Opened, id2word: Any, options: CorpusOptions, seed: int, *, keep_unknown: bool = False
+    opened: Opened,
+    id2word: Any,
+    options: CorpusOptions,
+    seed: int,
+    *,
+    keep_unknown: bool = False,
+    whole: bool = False,
 ) -> SampledCorpus:
-    """With `keep_unknown`, tokens that `id2word` lacks get the ids after its own."""
+    """With `keep_unknown`, tokens that `id2word` lacks get the ids after its own.
+
+    With `whole`, long documents are never split into passages.
+    """
     rows, census, cleaning = _read_and_clean(opened, id2word, options, keep_unknown)
-    return SampledCorpus(rows, census, seed, cleaning)
+    return SampledCorpus(rows, census, seed, cleaning, whole=whole)
 
 
 def training_counts(corpus: Any, id2word: Any, keywords: Mapping[str, Any]) -> tuple[Corpus, Cleaning | None]:

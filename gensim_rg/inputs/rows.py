@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..runtime.arrays import Integers, Mask
+from ..runtime.arrays import Floats, Integers, Mask
 from .corpus import Corpus
 from .origin import Origin
 from .sequences import Sequences
@@ -30,6 +30,7 @@ class Rows:
     origin : the text and the other columns behind the rows, and what was decided in reading them.
     holds_tokens : whether the rows came as words in order.
     names_words, assigns_ids : as in `ChunkReader`.
+    vectors : if there are embeddings, those of each of `chunks`: of length 1, or zeros where there is none.
     """
 
     spool: Spool[Sequences]
@@ -41,6 +42,7 @@ class Rows:
     names_words: bool = True
     assigns_ids: bool = True
     steps: tuple[Step, ...] = ()
+    vectors: Spool[Floats] | None = None
 
     def __len__(self) -> int:
         return self.num_rows
@@ -101,6 +103,14 @@ class Rows:
         return Sequences.stack(parts if keep_order else map(self._as_bags, parts)).take(
             rows.argsort().argsort()
         )
+
+    def take_vectors(self, rows: Integers) -> Floats:
+        """The vectors of these rows, in the order asked for."""
+        parts, rising, start = [], np.sort(rows), 0
+        for chunk in self.vectors or ():
+            parts.append(chunk[rising[(rising >= start) & (rising < start + len(chunk))] - start])
+            start += len(chunk)
+        return np.concatenate(parts)[rows.argsort().argsort()]
 
     def rewritten(self, step: Step, vocabulary: Vocabulary | None, num_words: int) -> "Rows":
         return replace(self, steps=(*self.steps, step), vocabulary=vocabulary, num_words=num_words)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..runtime.arrays import Integers, Mask
+from ..runtime.arrays import Floats, Integers, Mask
 from ..runtime.seeds import draw_seed, stream
 from .census import Census
 from .copies import near_copies
@@ -29,6 +29,7 @@ class SampledCorpus:
     ----------
     rows : every input row.
     sample : up to `SAMPLE_DOCUMENTS` documents or passages, in random order.
+    sample_rows : the input row of each of those, unless they are passages, which `whole` forbids.
     function_words : marks the words that must make no topic, where cleaning has not taken them out.
     unthinned : the drawn documents whole, each times its number of copies, as a model would have seen them.
     num_documents, num_tokens : of all the rows, with tokens in the units of their values.
@@ -38,8 +39,10 @@ class SampledCorpus:
     num_used, num_passages : how many documents the sample comes from; its size if they were split, or 0.
     """
 
-    def __init__(self, rows: Rows, census: Census, seed: int, cleaning: Cleaning | None = None) -> None:
-        self.cleaning, self._seed = cleaning, seed
+    def __init__(
+        self, rows: Rows, census: Census, seed: int, cleaning: Cleaning | None = None, *, whole: bool = False
+    ) -> None:
+        self.cleaning, self._seed, self._whole = cleaning, seed, whole
         self.num_documents = len(rows)
         self._draw(rows, census)
 
@@ -65,6 +68,9 @@ class SampledCorpus:
         """All the documents but empty ones and copies."""
         parts = self.rows.sequences(self._is_distinct)
         return (self._counted(part) for part in parts if len(part))
+
+    def sample_vectors(self, limit: int | None = None) -> Floats:
+        return self.rows.take_vectors(self.sample_rows[:limit])
 
     def _draw(self, rows: Rows, census: Census) -> None:
         self.rows, rng = rows, stream(self._seed, "sample")
@@ -98,7 +104,8 @@ class SampledCorpus:
         used = np.flatnonzero(~is_copy)[:SAMPLE_DOCUMENTS]
         self.sample = candidates if len(used) == len(drawn) else _rows_of(candidates, used)
         self.num_used, self.num_passages = len(used), 0
-        if rows.holds_tokens and _are_few_and_long(self.sample):
+        self.sample_rows = drawn[used]
+        if rows.holds_tokens and not self._whole and _are_few_and_long(self.sample):
             passages = self._counted(_passages(rows.take(drawn[used], keep_order=True)))
             passages = _rows_of(passages, rng.permutation(passages.num_documents)[:SAMPLE_DOCUMENTS])
             self.sample, self.num_passages = passages, passages.num_documents

@@ -15,6 +15,7 @@ from ..engine.coupling.vectors import word_vectors
 from ..engine.coupling.weighting import as_counts
 from ..engine.coupling.word_counts import WordCounter
 from ..engine.em import Factors
+from ..engine.embeddings.space import centred, distinct_rows, vector_signal
 from ..engine.labelling import salience_in
 from ..engine.tree import Stage
 from ..inputs.corpus import Corpus
@@ -26,10 +27,11 @@ from ..inputs.vocabulary import words_or_ids
 from ..results.curve import Curve
 from ..results.suggestion import Estimate
 from ..results.tree import TopicTree
-from ..runtime.arrays import Floats, Mask
+from ..runtime.arrays import Floats, Integers, Mask
 from ..runtime.parallel import run_slices
 from ..runtime.progress import progress
 from ..runtime.seeds import stream
+from .by_vectors import with_classifier
 from .verdict import Verdict, disagreement, summed_tree
 
 _FEW_DOCUMENTS, _FEWEST_DOCUMENTS = 30, 4
@@ -42,22 +44,22 @@ def by_coupling(
 ) -> Verdict:
     """Renormalize all the models on the shared sample, pool their topics, and score every size."""
     sample, ignored = documents.sample, documents.function_words
-    only_copies = (
-        documents.num_copies
-        and sample.num_documents < _FEWEST_DOCUMENTS
-        and sample.counts.nnz > sample.num_documents
-    )
-    if only_copies or topic_signal(as_counts(sample), stream(seed, "significance")) < SIGNIFICANT:
-        return _no_topics(solutions, curves, sample)
+    embeddings = None if documents.rows.vectors is None else documents.sample_vectors()
+    if not _has_topics(documents, embeddings, stream(seed, "significance")):
+        return _no_topics(solutions, curves, documents, embeddings)
     vectors = word_vectors(
         as_counts(sample).counts, ignored, sample.vocabulary and spelling(sample.vocabulary)
     )
-    linked = np.flatnonzero(np.diff(vectors.indptr))  # the others share nothing with any document
+    # The others share nothing with any document, or repeat a vector.
+    linked = np.flatnonzero(np.diff(vectors.indptr)) if embeddings is None else distinct_rows(embeddings)
     if len(linked) < _FEWEST_DOCUMENTS:
-        return _no_topics(solutions, curves, sample)
+        return _no_topics(solutions, curves, documents, embeddings)
     counter = WordCounter(Corpus(sample.counts[linked]), ignored)
-    starts = {name: counter.main_topics(word_counts_on(sample, each)) for name, each in solutions.items()}
-    found = search(vectors[linked], list(starts.values()), stream(seed, "flow"))
+    starts = {name: _start(each, counter, documents, linked) for name, each in solutions.items()}
+    points, words = (
+        (vectors[linked], None) if embeddings is None else (centred(embeddings[linked]), vectors[linked])
+    )
+    found = search(points, list(starts.values()), stream(seed, "flow"), words)
 
     supports = dict(zip(solutions, (each.support() for each in found.by_model), strict=True))
     estimates = {name: Estimate(*answer(own), curves[name], own) for name, own in supports.items()}
@@ -95,6 +97,8 @@ def by_coupling(
         documents.num_documents,
         word_salience=_salience(stages[0], stages[chosen], ignored),
     )
+    if embeddings is not None:
+        tree = with_classifier(tree, embeddings[linked], [job[0] for job in jobs], chosen)
     unclear = _why_unclear(found, num_topics, interval, finest)
     warnings = [f"There is no clear number: {unclear}"] if unclear else []
     if found.is_undersized:
@@ -114,9 +118,47 @@ def by_coupling(
     )
 
 
-def _no_topics(solutions: dict[str, TopicSolution], curves: dict[str, Curve], sample: Corpus) -> Verdict:
-    name, solution = next(iter(solutions.items()))
+def _has_topics(documents: SampledCorpus, embeddings: Floats | None, rng: np.random.Generator) -> bool:
+    sample = documents.sample
+    if embeddings is not None:
+        distinct = distinct_rows(embeddings)
+        if len(distinct) < _FEWEST_DOCUMENTS:
+            raise ValueError(
+                f"Only {len(distinct)} document(s) have words and a vector of their own, too few to look "
+                "for topics in. Check that the embeddings differ from row to row."
+            )
+        return vector_signal(embeddings[distinct], rng) >= SIGNIFICANT
+    only_copies = (
+        documents.num_copies
+        and sample.num_documents < _FEWEST_DOCUMENTS
+        and sample.counts.nnz > sample.num_documents
+    )
+    return not only_copies and topic_signal(as_counts(sample), rng) >= SIGNIFICANT
+
+
+def _start(
+    solution: TopicSolution, counter: WordCounter, documents: SampledCorpus, used: Integers
+) -> Integers:
+    """The main topic in this model of each `used` document of the sample."""
+    by_words = counter.main_topics(word_counts_on(documents.sample, solution))
+    if solution.assignments is None:
+        return by_words
+    clusters = solution.assignments[documents.sample_rows[used]]
+    return np.where(np.isin(clusters, solution.live), np.searchsorted(solution.live, clusters), by_words)
+
+
+def _no_topics(
+    solutions: dict[str, TopicSolution],
+    curves: dict[str, Curve],
+    documents: SampledCorpus,
+    embeddings: Floats | None,
+) -> Verdict:
+    sample, (name, solution) = documents.sample, next(iter(solutions.items()))
     tree = summed_tree(solution, curves[name], word_counts_on(sample, solution), sample.vocabulary)
+    if embeddings is not None:
+        used = distinct_rows(embeddings)
+        counter = WordCounter(Corpus(sample.counts[used]), documents.function_words)
+        tree = with_classifier(tree, embeddings[used], [_start(solution, counter, documents, used)], 0)
     stages = tuple(replace(stage, stability=np.zeros(len(stage.nodes))) for stage in tree.stages)
     certain = np.ones(1)
     estimates = {name: Estimate(1, (1, 1), curve, certain) for name, curve in curves.items()}

@@ -33,6 +33,8 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     num_topics : "auto" for the suggested number, or the number to use.
     start_topics, id2word, random_state : as in `suggest`.
     corpus_options : the keywords of `suggest` for reading and cleaning, such as `{"lemmas": True}`.
+    encoder : a sentence-transformers model, its name or its folder, to find topics in embeddings. Ready
+        vectors go to each method, as `embeddings=`.
 
     Attributes
     ----------
@@ -58,32 +60,34 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         start_topics: int | None = None,
         id2word: Any = None,
         corpus_options: Mapping[str, Any] | None = None,
+        encoder: Any = None,
         random_state: RandomState = 0,
     ) -> None:
         self.num_topics = num_topics
         self.start_topics = start_topics
         self.id2word = id2word
         self.corpus_options = corpus_options
+        self.encoder = encoder
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, embeddings: Any = None) -> Self:
         """Find the topics of the documents `X`. `y` is ignored."""
-        self._fit(X)
+        self._fit(X, embeddings)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Floats:
+    def fit_transform(self, X: Any, y: Any = None, embeddings: Any = None) -> Floats:
         """`fit` and `transform`, reading the documents once."""
-        return self._fit(X).document_topics()
+        return self._fit(X, embeddings).document_topics()
 
-    def transform(self, X: Any) -> Floats:
+    def transform(self, X: Any, embeddings: Any = None) -> Floats:
         """Documents x topics shares. A row sums to 1, or holds zeros if it has no word to judge by."""
-        return self._applied_to(X).document_topics()
+        return self._applied_to(X, embeddings).document_topics()
 
-    def predict(self, X: Any) -> Integers:
+    def predict(self, X: Any, embeddings: Any = None) -> Integers:
         """Each document's main topic, or -1 if it has no word to judge by."""
-        return self._applied_to(X).labels()
+        return self._applied_to(X, embeddings).labels()
 
-    def _fit(self, X: Any) -> Suggestion:
+    def _fit(self, X: Any, embeddings: Any) -> Suggestion:
         is_auto = isinstance(self.num_topics, str) and self.num_topics == "auto"
         size = None if is_auto else whole_number('num_topics, unless it is "auto",', self.num_topics, 1)
         for stale in ("n_features_in_", "feature_names_in_"):
@@ -93,6 +97,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         suggestion = suggest(
             corpus=documents,
             id2word=documents.vocabulary if holds_counts else self.id2word,
+            embeddings=self.encoder if embeddings is None else embeddings,
             start_topics=self.start_topics or start_for(size),
             random_state=self.random_state,
             **self.corpus_options or {},
@@ -104,10 +109,11 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         self.vocabulary_ = suggestion.tree.vocabulary
         return suggestion
 
-    def _applied_to(self, X: Any) -> Suggestion:
+    def _applied_to(self, X: Any, embeddings: Any) -> Suggestion:
         check_is_fitted(self)
+        embeddings = self.encoder if embeddings is None else embeddings
         if _holds_counts(X):
-            return self.suggestion_.applied_to(self._counts(X, reset=False))
+            return self.suggestion_.applied_to(self._counts(X, reset=False), embeddings=embeddings)
         given = self.corpus_options or {}
         is_table = isinstance(X, str | os.PathLike) or hasattr(X, "columns")
         options = {
@@ -115,7 +121,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             for name in given
             if name in _READING_OPTIONS and (is_table or name == "tokenized")
         }
-        return self.suggestion_.applied_to(_texts(X), **options)
+        return self.suggestion_.applied_to(_texts(X), embeddings=embeddings, **options)
 
     def _counts(self, X: Any, *, reset: bool) -> Corpus:
         if not (reset or hasattr(self, "n_features_in_")):

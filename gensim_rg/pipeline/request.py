@@ -64,6 +64,7 @@ def read_documents(
     *,
     options: CorpusOptions | None = None,
     admit_new_words: bool = True,
+    whole: bool = False,
 ) -> SampledCorpus:
     """The corpus, or else one that a model keeps, in the shared vocabulary and checked against the models.
 
@@ -75,12 +76,12 @@ def read_documents(
     if id2word is None and naming is not None and naming.vocabulary is not None:
         words, recorded = naming.vocabulary + naming.later_words, naming.dictionary_usage
         documents = sample_documents(
-            opened, words, options, seed, keep_unknown=admit_new_words and not is_kept
+            opened, words, options, seed, keep_unknown=admit_new_words and not is_kept, whole=whole
         )
         _choose_words(documents, naming, len(words))
     else:
         words, recorded = (), WordUsage.of_dictionary(id2word)
-        documents = sample_documents(opened, id2word, options, seed)
+        documents = sample_documents(opened, id2word, options, seed, whole=whole)
     if solutions and id2word is None and not is_kept:
         _require_shared_ids(documents.rows, solutions, bool(words), isinstance(opened.documents, Corpus))
     for name, solution in solutions.items():
@@ -134,7 +135,7 @@ def _kept_corpus(solutions: dict[str, TopicSolution]) -> Corpus:
 
 def _source_name(model: Any) -> str:
     package = package_of(type(model))
-    if package in ("gensim", "tomotopy", "sklearn"):
+    if package in ("gensim", "tomotopy", "sklearn", "bertopic"):
         return package
     name = type(model).__name__
     return (

@@ -1,5 +1,6 @@
 """suggest: trained models in, an agreed number of topics out."""
 
+import os
 import platform
 from functools import cache, partial
 from importlib.metadata import PackageNotFoundError, version
@@ -9,6 +10,8 @@ import numpy as np
 
 from ..inputs.corpus import Corpus
 from ..inputs.documents import CorpusOptions
+from ..inputs.embeddings.encoder import Encoder
+from ..inputs.embeddings.vectors import open_embeddings, with_vectors
 from ..inputs.sampling import SampledCorpus
 from ..inputs.trained.adapter import package_of
 from ..inputs.trained.mismatch import check_vocabulary
@@ -23,6 +26,7 @@ from ..runtime.seeds import RandomState, as_seed, draw_seed, stream
 from ..runtime.warning import warn
 from .by_coupling import by_coupling
 from .by_entropy import by_entropy
+from .by_vectors import counted_clusters, describe_vectors
 from .renormalize import mergeable, renormalize
 from .request import name_models, naming_solution, read_documents, shared_vocabulary
 from .scale import on_corpus_scale
@@ -38,6 +42,8 @@ def suggest(
     corpus: Any = None,
     *,
     id2word: Any = None,
+    embeddings: Any = None,
+    embedding_cache: str | os.PathLike[str] | None = None,
     criterion: Literal["coupling", "renyi"] = "coupling",
     merge: MergeRule | None = None,
     start_topics: int | None = None,
@@ -53,6 +59,9 @@ def suggest(
     corpus : raw strings, a Series, a DataFrame, a path, token lists, gensim bags of words, or a documents x
         words matrix. It may be left out if a model keeps its documents, as tomotopy's and the bundled do.
     id2word : what the corpus's ids mean; by default the first gensim model's dictionary.
+    embeddings : a rows x dimensions array or .npy file, or a sentence-transformers model, its folder or its
+        name, which is downloaded. Topics and labels then come from the documents' vectors.
+    embedding_cache : a file in which a named encoder's vectors are kept for the next run.
     criterion : "coupling" follows the corpus. "renyi" is the published entropy minimum, which needs no
         corpus and hardly follows its number of topics.
     merge : the merge rule of the entropy curves, as in `renormalize`.
@@ -86,7 +95,9 @@ def suggest(
     if criterion not in ("coupling", "renyi"):
         raise ValueError(f'criterion must be "coupling" or "renyi", not {criterion!r}.')
     seed, options = as_seed(random_state), CorpusOptions.from_keywords(corpus_options)
-    named = name_models(models)
+    named, vectors = name_models(models), open_embeddings(embeddings, embedding_cache)
+    if vectors is not None and criterion != "coupling":
+        raise ValueError('criterion="renyi" looks at words alone, so it takes no embeddings.')
     if named and start_topics is not None:
         raise ValueError(
             "start_topics sizes the models that suggest fits itself; give it or models, not both."
@@ -95,14 +106,27 @@ def suggest(
     check_model_size(size, 1)
     levels = () if block_model is True else _block_model_levels(block_model, named)
     solutions = {name: mergeable(model) for name, model in named.items()}
-    naming = naming_solution(named, solutions)
+    # A model that clusters documents is matched to the corpus by row, so its own words play no part.
+    by_words = {name: each for name, each in solutions.items() if each.assignments is None or corpus is None}
+    naming = naming_solution(named, by_words)
     vocabulary = shared_vocabulary(naming, id2word)
 
     documents = None
     if criterion == "coupling" or corpus is not None or not solutions or block_model is True:
         documents = read_documents(
-            corpus, solutions, naming, id2word, seed, options=options, admit_new_words=criterion == "coupling"
+            corpus,
+            by_words,
+            naming,
+            id2word,
+            seed,
+            options=options,
+            admit_new_words=criterion == "coupling",
+            whole=vectors is not None or len(by_words) < len(solutions),
         )
+        for name in solutions.keys() - by_words.keys():
+            solutions[name] = mergeable(counted_clusters(solutions[name], documents, name))
+        if vectors is not None:
+            documents.rows = with_vectors(documents.rows, vectors)
         solutions = solutions or _fit_own(documents.sample, size, seed)
         if block_model is True:
             from ..models.hsbm.model import HsbmModel
@@ -118,13 +142,17 @@ def suggest(
         verdict = by_entropy(solutions, curves, vocabulary, documents.sample if documents else None)
 
     tree = on_corpus_scale(verdict.tree, documents, solutions.get(verdict.tree_source))
+    record = _record(named, documents, seed)
+    if documents is not None and vectors is not None:
+        encoder = vectors.name if isinstance(vectors, Encoder) else None
+        record["embeddings"] = describe_vectors(tree, verdict.num_topics, documents, encoder)
     for message in verdict.warnings:
         warn(message)
     return Suggestion(
         **{**vars(verdict), "tree": tree, "warnings": tuple(verdict.warnings)},
         criterion=criterion,
         block_model_levels=levels,
-        record=_record(named, documents, seed),
+        record=record,
         corpus=None if documents is None else documents.sample,
         rows=None if documents is None else documents.rows,
     )

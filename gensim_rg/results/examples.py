@@ -44,13 +44,16 @@ def examples_frame(cut: Cut, names: list[str], rows: "Rows", num_examples: int) 
 
 
 def _choose(cut: Cut, rows: "Rows", num_examples: int) -> list[list[_Example]]:
-    """A document is typical as far as it holds only one topic, and many of that topic's main words."""
+    """A document is typical as far as it holds only one topic, and its main words or its direction."""
     profiles = np.sqrt(cut.counts * cut.salience)
     chosen: list[list[_Example]] = [[] for _ in profiles]
-    start = 0
+    start, vectors = 0, iter(rows.vectors or ())
     for chunk, shares in zip(rows.chunks(), mixtures(cut, rows), strict=True):
         topics, probabilities = main_topic(shares), shares.max(axis=1)
-        oddness = -probabilities * _likeness(chunk.counts, topics, profiles, cut.salience)
+        if cut.labeller is None:
+            oddness = -probabilities * _likeness(chunk.counts, topics, profiles, cut.salience)
+        else:
+            oddness = -probabilities * cut.labeller.closeness(next(vectors), topics)
         order = np.lexsort((oddness, topics))
         bounds = np.searchsorted(topics[order], np.arange(len(profiles) + 1))
         for topic, members in enumerate(np.split(order, bounds)[1:-1]):

@@ -18,6 +18,10 @@ UNASSIGNED = -1
 
 def mixtures(cut: Cut, rows: "Rows") -> Iterator[Floats]:
     """Rows x topics shares, in order and in bounded memory."""
+    if cut.labeller is not None:
+        assert rows.vectors is not None, "topics that were found in embeddings never label by words"
+        yield from map(cut.labeller.mixtures, progress("Labelling", rows.vectors))
+        return
     labeller = WordLabeller(cut.counts, cut.salience)
     for chunk in progress("Labelling", rows.chunks(), len(rows.spool)):
         yield labeller.mixtures(chunk.counts)

@@ -6,12 +6,66 @@ from pathlib import Path
 from typing import Any
 
 from ..inputs.documents import CorpusOptions, read_new
+from ..inputs.embeddings.encoder import Encoder
+from ..inputs.embeddings.vectors import open_embeddings, with_vectors
 from ..inputs.rows import Rows
 from ..inputs.text.cleaning import Cleaning
 from ..inputs.vocabulary import Vocabulary
+from ..runtime.arrays import Floats
+from ..runtime.warning import warn
 
 
-def read_as_recorded(documents: Any, vocabulary: Vocabulary, record: dict[str, Any], **options: Any) -> Rows:
+def read_as_recorded(
+    documents: Any,
+    vocabulary: Vocabulary,
+    record: dict[str, Any],
+    *,
+    embeddings: Any = None,
+    embedding_cache: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> Rows:
+    """With vectors too, if the topics were found in embeddings."""
+    recorded = record.get("embeddings")
+    if recorded is None:
+        if embeddings is not None or embedding_cache is not None:
+            raise ValueError("These topics were found in words, so they take no embeddings.")
+        return _read_words(documents, vocabulary, record, options)
+    source = _source_of_vectors(recorded["encoder"], embeddings, embedding_cache)
+    rows = with_vectors(_read_words(documents, vocabulary, record, options), source)
+    if (first := next(iter(rows.vectors or ()), None)) is not None and first.shape[1] != recorded[
+        "dimensions"
+    ]:
+        raise ValueError(
+            f"These embeddings have {first.shape[1]:,} dimensions, and the topics were found in "
+            f"{recorded['dimensions']:,}. Use the same encoder."
+        )
+    return rows
+
+
+def _source_of_vectors(encoder: str | None, given: Any, cache: Any) -> Encoder | Floats:
+    source = None if given is None else open_embeddings(given, cache)
+    if source is None:
+        if encoder is None:
+            raise ValueError(
+                "These topics were found in vectors that you gave, so new documents need theirs, from the "
+                "same encoder. Pass embeddings= (--embeddings)."
+            )
+        return Encoder(encoder, cache)
+    if (
+        encoder
+        and isinstance(source, Encoder)
+        and source.name
+        and Path(source.name).name != Path(encoder).name
+    ):
+        warn(
+            f"The topics were found with {encoder}. Labels from {source.name} hold only if it is that model."
+        )
+    return source
+
+
+def _read_words(
+    documents: Any, vocabulary: Vocabulary, record: dict[str, Any], options: dict[str, Any]
+) -> Rows:
     """With the same cleaning, and from the same columns if the new table has them."""
     cleaning = Cleaning.from_dict(record["cleaning"]) if "cleaning" in record else None
     columns = tuple(record.get("columns", ()))

@@ -140,7 +140,11 @@ class Suggestion:
         return labels.all_mixtures(self._cut(num_topics), self._own_rows())
 
     def transform(self, documents: Any, num_topics: int | None = None, **file_options: Any) -> Floats:
-        """`document_topics` for new documents, in any form that `suggest` takes; also after `load`."""
+        """`document_topics` for new documents, in any form that `suggest` takes; also after `load`.
+
+        Topics that were found in embeddings use the recorded encoder, or take `embeddings=` and
+        `embedding_cache=` as `suggest` does. So does `applied_to`.
+        """
         return labels.all_mixtures(self._cut(num_topics), self._read(documents, **file_options))
 
     def applied_to(self, documents: Any, **file_options: Any) -> "Suggestion":

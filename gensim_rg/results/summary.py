@@ -12,6 +12,8 @@ _REMOVED_WORDS_SHOWN = 12
 def sentence(suggestion: "Suggestion") -> str:
     """The answer."""
     if suggestion.num_topics == 1:
+        if "embeddings" in suggestion.record:
+            return "No topics were found: the embeddings lie no closer together than they would by chance."
         return "No topics were found: words share documents no more than they would by chance."
     low, high = suggestion.interval
     size, finest = suggestion.num_topics, suggestion.finest
@@ -34,7 +36,23 @@ def notes(suggestion: "Suggestion") -> list[str]:
     if levels := suggestion.block_model_levels:
         sizes = "; ".join(f"{topics} topics, {clusters} document clusters" for topics, clusters in levels)
         lines.append(f"Independent evidence from the block model's levels: {sizes}.")
-    return lines + corpus_notes(suggestion.record)
+    return lines + _embedding_notes(suggestion) + corpus_notes(suggestion.record)
+
+
+def _embedding_notes(suggestion: "Suggestion") -> list[str]:
+    used = suggestion.record.get("embeddings")
+    if used is None:
+        advice = (
+            "If the texts are short, embeddings may show topics that words do not: try "
+            'embeddings="all-MiniLM-L6-v2" (--embeddings), or a multilingual encoder.'
+        )
+        return [advice] * (not suggestion.is_clear)
+    if suggestion.num_topics == 1 or "words_agreement" not in used:
+        return []
+    return [
+        f"Labels come from embeddings. Words alone, which are all that an exported model has, give "
+        f"{used['words_agreement']:.0%} of these documents the same topic."
+    ]
 
 
 def corpus_notes(record: dict[str, Any]) -> list[str]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..engine.embeddings.classifier import VectorLabeller, Whitening
 from ..engine.labelling import salience_in
 from ..engine.tree import Stage, ancestors, stage_at
 from ..inputs.usage import WordUsage
@@ -27,6 +28,7 @@ class Cut:
     members : for each topic, the ids of the source model's topics that merged into it.
     salience : see `TopicTree.salience`.
     stability : (topics,) how well each comes back in other documents, if that was measured.
+    labeller : what labels documents by their vectors, if the topics were found in embeddings.
     """
 
     counts: Floats
@@ -36,6 +38,7 @@ class Cut:
     vocabulary: Vocabulary
     salience: Floats
     stability: Floats | None = None
+    labeller: VectorLabeller | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +53,7 @@ class TopicTree:
     num_documents : how many documents the counts describe.
     usage : each word's frequencies in the corpus, if they are known.
     word_salience : `salience`, where the documents told more about it than the leaves do.
+    whitening : the space of the stages' centroids, if the topics were found in embeddings.
     """
 
     linkage: Floats
@@ -59,6 +63,7 @@ class TopicTree:
     num_documents: int
     usage: WordUsage | None = None
     word_salience: Floats | None = None
+    whitening: Whitening | None = None
 
     @property
     def size(self) -> int:
@@ -85,6 +90,7 @@ class TopicTree:
             self.vocabulary,
             self.salience,
             stage.stability,
+            VectorLabeller(self.whitening, stage.centroids) if self.whitening and stage.centroids else None,
         )
 
     def describing(self, usage: WordUsage) -> "TopicTree":

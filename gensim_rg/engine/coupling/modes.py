@@ -59,14 +59,16 @@ def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.G
     """By subspace iteration on the sum of two couplings, each normalised as D^-1/2 W D^-1/2.
 
     One W holds the links to neighbours, which show small topics. The other holds the dot products of all
-    pairs of different documents, which show broad ones, and is never formed.
+    pairs of different documents, which show broad ones, and is never formed. Dense vectors do without it:
+    their neighbours already reach across a broad topic, and it only blurs the rest.
     """
     size = vectors.shape[0]
     scale = _inverse_root(links.sum(axis=1))
     near = compact(scale @ links @ scale)
+    if not sparse.issparse(vectors):
+        vectors = sparse.csr_array((size, 1), dtype=np.float32)
     degrees = abs(vectors) @ abs(vectors).sum(axis=0) - squared_lengths(vectors)
-    far = _inverse_root(degrees) @ vectors
-    far = compact(far) if sparse.issparse(far) else far
+    far = compact(_inverse_root(degrees) @ vectors)
     far_columns, diagonal = transposed(far), (_SHIFT - squared_lengths(far))[:, None]
 
     def couple(block: Floats) -> Floats:

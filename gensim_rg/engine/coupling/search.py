@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.progress import progress
 from .agreement import adjusted_rand, cohesion, concentration
@@ -21,6 +22,7 @@ _MODES_PER_TOPIC = 1.2  # a gap shows only with some modes beyond it
 _DOCUMENTS_PER_TOPIC = 3
 _ISOLATED = 0.68  # an eigenvalue this high is still a separate group of documents
 _NEAR_THE_TOP = 0.8
+_WORD_LINKS = 0.7  # their weight in all, as a share of the embeddings'
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +48,18 @@ class Search:
         return next((size for size in falling if (self.stability(size) > STABLE).mean() > 0.5), 1)
 
 
-def search(vectors: Vectors, starts: Sequence[Integers], rng: np.random.Generator) -> Search:
-    """Renormalize each of `starts`, which give the documents' main topics in one model each."""
+def search(
+    vectors: Vectors, starts: Sequence[Integers], rng: np.random.Generator, words: Vectors | None = None
+) -> Search:
+    """Renormalize each of `starts`, which give the documents' main topics in one model each.
+
+    Where `vectors` are embeddings, neighbours by `words` are linked too, for terms that an encoder blurs.
+    """
     neighbours = nearest(vectors)
     links, num_documents = neighbours.links(), vectors.shape[0]
+    if words is not None and words.nnz:
+        by_words = nearest(words).links()
+        links = compact(links + by_words * np.float32(_WORD_LINKS * links.sum() / by_words.sum()))
     limit = max(2, min(_MOST_TOPICS, num_documents // _DOCUMENTS_PER_TOPIC))
     largest = min(_FIRST_LARGEST, limit)
     while True:

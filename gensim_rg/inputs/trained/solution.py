@@ -37,6 +37,7 @@ class TopicSolution:
     num_documents : how many documents the counters describe, if the model says.
     later_words : words that joined the model's dictionary after training, with the ids after its own.
     dictionary_usage : the frequencies that its dictionary recorded, `later_words` included.
+    assignments : each training document's topic, or -1, if the model clusters whole documents.
 
     Examples
     --------
@@ -58,6 +59,7 @@ class TopicSolution:
     num_documents: int | None = field(default=None, kw_only=True)
     later_words: Vocabulary = field(default=(), kw_only=True)
     dictionary_usage: WordUsage | None = field(default=None, kw_only=True)
+    assignments: Integers | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.vocabulary is not None and len(self.vocabulary) != self.num_words:

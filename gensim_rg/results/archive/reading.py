@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ...engine.coupling.support import Evidence
+from ...engine.embeddings.classifier import Centroids, Whitening
 from ...engine.tree import Stage
 from ...inputs.usage import WordUsage
 from ..curve import Curve
@@ -85,6 +86,7 @@ def _suggestion(header: dict[str, Any], arrays: Mapping[str, Any]) -> Suggestion
         header["num_documents"],
         usage,
         arrays.get("salience"),
+        _whitening(arrays),
     )
     if tree.linkage.shape != (tree.size - 1, 4) or len(stages[0].nodes) != tree.size:
         raise ValueError("its tree and its topics do not match")
@@ -141,7 +143,25 @@ def _stage(arrays: Mapping[str, Any], prefix: str, num_words: int) -> Stage:
     nodes = arrays[prefix + "nodes"]
     counts = sparse.csr_array(tuple(arrays[prefix + name] for name in SPARSE_ARRAYS), (len(nodes), num_words))
     counts.check_format(full_check=True)  # SciPy would follow a wrong index out of bounds
-    return Stage(nodes, counts, arrays[prefix + "alpha"], arrays.get(prefix + "stability"))
+    return Stage(
+        nodes,
+        counts,
+        arrays[prefix + "alpha"],
+        arrays.get(prefix + "stability"),
+        _centroids(arrays, prefix + "centroids."),
+    )
+
+
+def _whitening(arrays: Mapping[str, Any]) -> Whitening | None:
+    if "whitening.centre" not in arrays:
+        return None
+    return Whitening(arrays["whitening.centre"], arrays["whitening.matrix"])
+
+
+def _centroids(arrays: Mapping[str, Any], prefix: str) -> Centroids | None:
+    if "whitening.centre" not in arrays:
+        return None
+    return Centroids(arrays[prefix + "sums"], arrays[prefix + "sizes"], float(arrays[prefix + "sharpness"]))
 
 
 def _pair(values: list[int]) -> tuple[int, int]:

@@ -60,6 +60,8 @@ def _arrays(suggestion: "Suggestion") -> dict[str, Any]:
     tree = suggestion.tree
     arrays = {"support": suggestion.support, "linkage": tree.linkage, "leaves": tree.leaves}
     arrays["salience"] = tree.word_salience
+    if tree.whitening is not None:
+        arrays |= {f"whitening.{name}": value for name, value in vars(tree.whitening).items()}
     if suggestion.evidence is not None:
         arrays |= {f"evidence.{name}": getattr(suggestion.evidence, name) for name in EVIDENCE_ARRAYS}
     if tree.usage is not None:
@@ -71,4 +73,6 @@ def _arrays(suggestion: "Suggestion") -> dict[str, Any]:
     for i, stage in enumerate(tree.stages):
         arrays |= {f"stage{i}.{name}": getattr(stage, name) for name in ("nodes", "alpha", "stability")}
         arrays |= {f"stage{i}.{name}": getattr(stage.counts, name) for name in SPARSE_ARRAYS}
+        if stage.centroids is not None:
+            arrays |= {f"stage{i}.centroids.{name}": value for name, value in vars(stage.centroids).items()}
     return arrays

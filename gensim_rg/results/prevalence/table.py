@@ -19,7 +19,7 @@ from ...runtime.arrays import Floats, Integers
 from ...runtime.progress import progress
 from ...runtime.seeds import stream
 from ...runtime.warning import warn
-from ..labels import UNASSIGNED
+from ..labels import UNASSIGNED, mixtures
 from ..tree import Cut, TopicTree
 from .groups import group
 from .values import values_by_row
@@ -43,13 +43,16 @@ def prevalence_frame(
         )
     cut, values = suggestion._cut(num_topics), values_by_row(by, rows)
     groups, size = group(values, bins, date_format), len(cut.counts)
-    source = suggestion.corpus or rows
-    tree, scores = _latest_scores.get(source, (None, np.zeros((0, 0))))
-    if tree is not suggestion.tree or scores.shape[1] != size:
-        _latest_scores[source] = suggestion.tree, (scores := _scores(cut, source))
-
     num_groups, is_assigned = len(groups.labels), suggestion.labels(num_topics) != UNASSIGNED
-    means, num_judged = _means(rows, scores, np.where(is_assigned, groups.codes, -1), num_groups)
+    codes = np.where(is_assigned, groups.codes, -1)
+    if cut.labeller is None:
+        source = suggestion.corpus or rows
+        tree, scores = _latest_scores.get(source, (None, np.zeros((0, 0))))
+        if tree is not suggestion.tree or scores.shape[1] != size:
+            _latest_scores[source] = suggestion.tree, (scores := _scores(cut, source))
+        means, num_judged = _means(rows, scores, codes, num_groups)
+    else:
+        means, num_judged = _means_by_vectors(cut, rows, codes, num_groups)
     shares, low, high = means.estimates(SAMPLE_DOCUMENTS)
     num_rows = np.bincount(groups.codes, minlength=num_groups)
     frame = pd.DataFrame(
@@ -69,7 +72,7 @@ def prevalence_frame(
         "kind": groups.kind,
         "level": LEVEL,
     }
-    if suggestion.corpus is not None:
+    if suggestion.corpus is not None and cut.labeller is None:
         _warn_if_resized(cut, suggestion.corpus, scores)
     return frame
 
@@ -115,6 +118,16 @@ def _means(rows: Rows, scores: Floats, groups: Integers, num_groups: int) -> tup
         for part in np.split(judged, range(step, len(judged), step)):
             means.add(chunk.counts[part] @ scores / lengths[part, None], groups[own][part], copies[own][part])
     return means, num_judged
+
+
+def _means_by_vectors(cut: Cut, rows: Rows, groups: Integers, num_groups: int) -> tuple[GroupMeans, Integers]:
+    """The same for the documents' own probabilities, since their words did not decide their topics."""
+    copies, means, start = _copies(rows, groups), GroupMeans(num_groups, len(cut.counts)), 0
+    for shares in mixtures(cut, rows):
+        own = slice(start, start := start + len(shares))
+        judged = groups[own] >= 0
+        means.add(shares[judged], groups[own][judged], copies[own][judged])
+    return means, np.bincount(groups[groups >= 0], minlength=num_groups)
 
 
 def _copies(rows: Rows, groups: Integers) -> Integers:

@@ -36,8 +36,9 @@ def headline(suggestion: "Suggestion") -> str:
 def facts(suggestion: "Suggestion") -> list[tuple[str, str]]:
     """Questions that a reader has, with their answers."""
     if suggestion.num_topics == 1:
+        what = "embeddings lie" if "embeddings" in suggestion.record else "words appear"
         return [
-            ("Why?", "Counting repeated text once, words appear together no more than by chance."),
+            ("Why?", f"Counting repeated text once, {what} together no more than by chance."),
             ("What next?", "Check that the right text was read. More documents, or longer ones, may help."),
         ]
     found = [("How sure?", _how_sure(suggestion)), ("Why?", _why(suggestion))]

@@ -1,5 +1,6 @@
 """The methods text that users paste into a paper, and its references."""
 
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from ...engine.coupling.neighbours import NUM_NEIGHBOURS
@@ -29,6 +30,10 @@ _BLOCK_MODEL_PAPER = (
 _TEST_FOR_TOPICS = (
     "A small model fitted to each half of the documents was tried on the other half, as it was and with its "
     "words shuffled; a corpus counts as having topics if the difference reaches {} standard deviations."
+)
+_TEST_OF_VECTORS = (
+    "The documents' embeddings were compared with the same ones rotated at random and shuffled in each "
+    "dimension; a corpus counts as having topics if its neighbours are nearer by {} standard errors."
 )
 _MOST_LISTED = 30
 _PAIRS = {
@@ -138,15 +143,20 @@ def _software_and_models(suggestion: "Suggestion") -> str:
 
 
 def _coupling(suggestion: "Suggestion") -> list[list[str]]:
-    test, evidence = _TEST_FOR_TOPICS.format(f"{SIGNIFICANT:g}"), suggestion.evidence
+    has_vectors = "embeddings" in suggestion.record
+    test, evidence = (
+        (_TEST_OF_VECTORS if has_vectors else _TEST_FOR_TOPICS).format(f"{SIGNIFICANT:g}"),
+        suggestion.evidence,
+    )
     if evidence is None:
         return [[test, "It must also hold enough distinct documents that share words."]]
     num_models = len(suggestion.estimates)
     flow = [
         test,
         f"Each document was linked to its nearest neighbours (up to {NUM_NEIGHBOURS}) by "
-        f"{_similarity(suggestion)}, and the leading eigenvectors (slow modes) of these links and of all "
-        "pairwise similarities gave each document a position.",
+        f"{_similarity(suggestion)}, and the leading eigenvectors (slow modes) of these links and of "
+        f"{'those by shared words' if has_vectors else 'all pairwise similarities'} gave each document a "
+        "position.",
         f"From the models' topics, {num_models * -(-NUM_RUNS // num_models)} runs went down a ladder of "
         f"sizes from {evidence.sizes[-1]} topics to 2. At each size they founded new topics where documents "
         "fitted badly (so there can be more topics than the models had), merged the closest topics, let "
@@ -166,12 +176,17 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
         f"each half; above {STABLE:g}, it replicates. The topics' words were fitted by "
         "expectation-maximization, given each document's main topic.",
     ]
+    choice += ["Documents were labelled by a linear discriminant on their embeddings."] * has_vectors
     return [flow, choice]
 
 
 def _similarity(suggestion: "Suggestion") -> str:
     if embeddings := suggestion.record.get("embeddings"):
-        source = f"from {embeddings['encoder']}" if embeddings["encoder"] else "that we supplied"
+        name = embeddings["encoder"]
+        name = name and (
+            PurePath(name).name if PurePath(name).is_absolute() else name
+        )  # not the folders above
+        source = f"from {name}" if name else "that we supplied"
         return f"the similarity of {embeddings['dimensions']}-dimensional embeddings {source}"
     are_ids = all(word.isdigit() for word in suggestion.tree.vocabulary)
     return "tf-idf of its words" + ("" if are_ids else " and of the letter groups in them")

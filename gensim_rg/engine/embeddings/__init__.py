@@ -1,0 +1,1 @@
+"""What differs when documents come with vectors."""

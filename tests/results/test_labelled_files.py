@@ -198,3 +198,28 @@ def test_a_failure_leaves_the_old_file_and_the_input_is_never_replaced(result, t
 def test_tokens_that_end_with_a_full_chunk_gain_no_row(result, documents, tmp_path):
     result.applied_to(documents).save_labels(tmp_path / "a.parquet")
     assert len(read(tmp_path / "a.parquet")) == 1 + len(documents)
+
+
+def test_calculations_are_marked_in_csv_and_lookalikes_are_not(result, tmp_path):
+    active = ["+1+1", "-2+3", "+A1", "-$B$2 & C3", "+SUM (1)", "-(1+2)*3", "+1-555-0100"]
+    plain = ["-5", "-1e-05", "-5%", "+44 20 7946", "+1 (555) 0100", "- well-made", "@ann1", "@ann (hi)", "-"]
+    plain.append("-" + "1+" * 50_000)
+    frame = pd.DataFrame({"text": "yeast", "note": active + plain})
+    result.applied_to(frame, columns="text").save_labels(tmp_path / "a.csv")
+    assert list(pd.read_csv(tmp_path / "a.csv").note) == [f"'{each}" for each in active] + plain
+
+
+def test_values_of_rarer_types_read_as_they_did(result, tmp_path):
+    columns = {
+        "month": pd.period_range("2020-01", periods=2, freq="M"),
+        "band": pd.cut([1, 3], [0, 2, 4]),
+        "time": [pd.Timestamp("2020-01-01 01:00+05:00"), pd.Timestamp("2020-01-01 01:00")],
+        "score": pd.Series([0.1, None], dtype="float32"),
+    }
+    applied = result.applied_to(pd.DataFrame({"text": "yeast"} | columns), columns="text")
+    applied.save_labels(tmp_path / "a.parquet")
+    applied.save_labels(tmp_path / "a.csv")
+    for found in (pd.read_parquet(tmp_path / "a.parquet"), pd.read_csv(tmp_path / "a.csv")):
+        for name in ("month", "band", "time"):
+            assert list(found[name]) == list(map(str, columns[name]))
+    assert list(pd.read_csv(tmp_path / "a.csv", dtype=str).score.fillna("")) == ["0.1", ""]

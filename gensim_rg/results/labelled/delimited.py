@@ -7,8 +7,13 @@ from typing import TextIO
 
 from .table import LabelledTable, as_text, cells
 
-# After + - or @, only a call or a link to a program can act. So numbers, lists and handles stay as they are.
-_FORMULA = re.compile(r"\s*(?:=.|[-+@](?:.*[\w.]\(|[-+@\s]*[\w.]+\s*\||[^|]*\|\s*'))", re.DOTALL)
+# After + - or @, only a call, a link to a program or a calculation can act. Numbers, lists and handles stay.
+_CALL, _SPACED_CALL = r".*[\w.]\(", r"[a-zA-Z][\w.]*+\s++\("
+_LINK = r"[-+@\s]*[\w.]+\s*\||[^|]*\|\s*'"
+_CELL, _NUMBER = r"\$?[a-zA-Z]{1,3}\$?\d++", r"\d[\d.]*+(?:[eE][-+]?\d++)?+%?+"
+_OPERAND, _OPERATOR = f"(?:{_CELL}|{_NUMBER})", r"[)\s]*+[-+*/^&<>=][-+=>(\s]*+"
+_CALCULATION = rf"[(\s]*+(?:{_OPERAND}(?:{_OPERATOR}{_OPERAND})++|{_CELL})[)\s]*\Z"
+_FORMULA = re.compile(rf"\s*(?:=.|[-+@](?:{_CALL}|{_LINK})|[-+](?:{_SPACED_CALL}|{_CALCULATION}))", re.DOTALL)
 
 
 def write_delimited(table: LabelledTable, path: Path, separator: str) -> list[str]:

@@ -21,11 +21,18 @@ class _Column:
     def __init__(self) -> None:
         self._kinds: set[type] = set()
         self._type: Any = pa.null()
+        self._zones: set[bool] = set()
         self._is_text = self._has_long_integers = False
 
     def see(self, values: pd.Series) -> None:
         if values.dtype == object:
-            self._kinds |= set(map(type, cells(values))) - {type(None)}
+            present = [cell for cell in cells(values) if cell is not None]
+            self._kinds |= set(map(type, present))
+            self._zones |= {getattr(cell, "tzinfo", None) is not None for cell in present}
+        self._is_text |= len(self._zones) > 1  # times without a zone would be shifted into one
+        # Only pandas can read these back. To other readers, a month would be a number such as 600.
+        plain = values.cat.categories.dtype if values.dtype == "category" else values.dtype
+        self._is_text |= isinstance(plain, pd.PeriodDtype | pd.IntervalDtype)
         # Arrow would join other kinds too, but at a loss: it takes True for 1.0, and 5 for a date.
         self._is_text |= len(self._kinds) > 1 and self._kinds not in (_DATES, {int, float})
         if self._is_text or self._kinds == _DATES:

@@ -83,6 +83,10 @@ class LabelledTable:
 
 def cells(column: pd.Series) -> list[Any]:
     """Python values, with None for every kind of missing one."""
+    if column.dtype.kind == "f" and getattr(column.dtype, "itemsize", 8) < 8:
+        # Widened through its digits, or 0.1 would come out as 0.10000000149.
+        narrow = column.to_numpy(f"f{column.dtype.itemsize}", na_value=np.nan)
+        column = pd.Series(narrow.astype(str).astype(float))
     values = column.to_numpy(object, copy=True)
     values[column.isna().to_numpy()] = None
     return [value.item() if isinstance(value, np.number | np.bool_) else value for value in values.tolist()]

@@ -145,4 +145,6 @@ def _is_exact_number(value: Any) -> bool:
 def _time_kind(value: Any) -> type | None:
     if getattr(value, "tzinfo", None) or getattr(value, "year", _FIRST_YEAR) < _FIRST_YEAR:
         return None
+    if isinstance(value, datetime.timedelta) and value.days < 0:  # Excel shows it as ####
+        return None
     return next((kind for kind in _TIME_FORMATS if isinstance(value, kind)), None)

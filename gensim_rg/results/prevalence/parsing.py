@@ -7,7 +7,7 @@ import pandas as pd
 from ...runtime.warning import warn
 
 _MOSTLY = 0.9
-_FEW_VALUES = 24
+_FEW_VALUES, _MOST_VERSIONS = 24, 100
 _PLACEHOLDERS = ("na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", ".", "?")
 _YEAR_FIRST = r"[12]\d{3}([-/.]\d\d?[-/.]\d\d?([T ].*)?|[-/](0[1-9]|1[0-2]))"
 _YEAR_LAST = r"^(?!\d\.\d\d?\.\d\d$|\d\d\.\d\.\d\d$)(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?:,?( .*))?$"
@@ -50,7 +50,15 @@ def _numbers(texts: pd.Series) -> pd.Series:
         texts = texts.str.replace(",", ".")
     else:
         texts = texts.mask(texts.str.fullmatch(r"-?\d{1,3}(,\d{3})+(\.\d+)?"), texts.str.replace(",", ""))
-    return pd.to_numeric(texts, errors="coerce", dtype_backend="numpy_nullable")
+    numbers = pd.to_numeric(texts, errors="coerce", dtype_backend="numpy_nullable")
+    # Different labels must stay different groups: versions 2.1 and 2.10, or 12E3 and 120E2.
+    spellings = texts[numbers.notna()].str.lstrip("+").str.replace(r"\.0*$", "", regex=True)
+    return numbers if spellings.nunique() == numbers.nunique() or _are_amounts(numbers) else numbers[:0]
+
+
+def _are_amounts(numbers: pd.Series) -> bool:
+    """Versions are few, and ids are whole. Among many fractions, 2.5 and 2.50 are one amount."""
+    return bool(numbers.nunique() > _MOST_VERSIONS and (numbers.dropna() % 1 != 0).any())
 
 
 def _dates(texts: pd.Series, date_format: str | None, name: str) -> pd.Series:

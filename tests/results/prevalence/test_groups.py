@@ -132,3 +132,9 @@ def test_each_number_lies_in_its_range(numbers, unit):
 def test_groups_that_cannot_be_made(values, bins, message):
     with pytest.raises(ValueError, match=message):
         names(values, bins=bins)
+
+
+def test_labels_that_would_be_one_number_stay_apart():
+    assert list(group(pd.Series(["2.10", "2.1", "2.9", "2.11"])).labels) == ["2.1", "2.9", "2.10", "2.11"]
+    assert list(group(pd.Series(["5", "5.0", "+5", "4.5"])).labels) == [4.5, 5]
+    assert group(pd.Series([f"{cents / 100}" for cents in range(100, 300)] + ["2.50"])).kind == "range"

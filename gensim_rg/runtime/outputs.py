@@ -1,6 +1,7 @@
 """Checking, before any work, that the files to be written can be, and that none is an input."""
 
 import os
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 
@@ -46,12 +47,24 @@ def gensim_files(path: Path | None) -> list[Path]:
     return [path, *files]
 
 
+def word_file_beside(path: Path) -> Path | None:
+    """Where gensim, lda-c and the UCI collection put the words of a file of counts."""
+    name = re.sub(r"\.(gz|bz2|xz)$", "", path.name)
+    stem = Path(name).stem
+    names = [f"{path.name}.vocab", f"{name}.vocab", f"{stem}.vocab", f"{stem}.tokens", "vocab.txt"]
+    if name.startswith("docword"):
+        names.insert(0, name.replace("docword", "vocab", 1))
+    return next(filter(Path.is_file, map(path.with_name, names)), None)
+
+
 def _reached_from(path: Path) -> Iterator[Path | int]:
-    """The path and everything below it, through links too."""
+    """The path, the word list that may be read with it, and everything below it, through links too."""
     if str(path) == "-":
         yield 0
         return
     yield path
+    if path.is_file() and (words := word_file_beside(path)):
+        yield words
     visited = set()
     for parent, folders, names in os.walk(path, followlinks=True):
         visited.add(_identity(Path(parent)))

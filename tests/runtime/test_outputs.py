@@ -64,3 +64,13 @@ def test_a_replaced_file_keeps_its_mode_and_new_side_files_take_it():
             scratch.with_name(name).write_text("new")
     modes = [stat.S_IMODE(Path(name).stat().st_mode) for name in ("m", "m.state", "m.npy")]
     assert (modes, Path("m").read_text()) == ([0o600, 0o640, 0o600], "new")
+
+
+@pytest.mark.parametrize(
+    ("counts", "words"), [("a.ldac", "vocab.txt"), ("a.ldac.gz", "a.vocab"), ("docword.a.txt", "vocab.a.txt")]
+)
+def test_the_word_list_beside_counts_is_an_input(tmp_path, counts, words):
+    for name in (counts, words):
+        (tmp_path / name).touch()
+    with pytest.raises(ValueError, match="already uses"):
+        check_outputs([tmp_path / words], [tmp_path / counts])

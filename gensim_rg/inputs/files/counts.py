@@ -1,7 +1,6 @@
 """Documents that are already counted, and the dictionary that names their words."""
 
 import io
-import re
 from collections.abc import Iterator
 from itertools import compress, islice
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ...runtime.limits import check_model_size
+from ...runtime.outputs import word_file_beside
 from ..corpus import as_corpus
 from ..vocabulary import Vocabulary, read_vocabulary
 from .rows import CountRows, Table, cell_text
@@ -28,7 +28,7 @@ def count_rows(source: Source, file_format: str, dictionary: Path | None) -> Cou
     notes, vocabulary = [], None
     if dictionary is not None:
         vocabulary = _read_dictionary(dictionary, source.given_encoding)
-    elif file_format != "mm" and (dictionary := _word_file_beside(source.path)):
+    elif file_format != "mm" and (dictionary := word_file_beside(source.path)):
         vocabulary = _read_words(Source(dictionary, str(dictionary), source.given_encoding))
         notes.append(f"Took the words from {dictionary}; dictionary= (--dictionary) names another file.")
     counts = _ldac_bags(source) if file_format == "ldac" else _read_matrix(source, file_format, vocabulary)
@@ -104,16 +104,6 @@ def _ldac_bags(source: Source) -> Iterator[list[tuple[int, float]]]:
                     f"Line {number} of {source.name} is not LDA-C: a number N, then N pairs such as 12:3."
                 )
             yield bag
-
-
-def _word_file_beside(path: Path) -> Path | None:
-    """Where gensim, lda-c and the UCI collection put the words."""
-    name = re.sub(r"\.(gz|bz2|xz)$", "", path.name)
-    stem = Path(name).stem
-    names = [f"{path.name}.vocab", f"{name}.vocab", f"{stem}.vocab", f"{stem}.tokens", "vocab.txt"]
-    if name.startswith("docword"):
-        names.insert(0, name.replace("docword", "vocab", 1))
-    return next(filter(Path.is_file, map(path.with_name, names)), None)
 
 
 def _read_dictionary(path: Path, encoding: str | None) -> Vocabulary | None:

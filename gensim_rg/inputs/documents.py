@@ -9,8 +9,9 @@ import numpy as np
 
 from .census import Census
 from .corpus import Corpus, as_corpus
-from .files.columns import is_short
+from .files.columns import is_short, mostly
 from .files.options import FileOptions
+from .files.term_tables import rows_are_words
 from .origin import Opened, open_corpus
 from .reading import read_rows
 from .rows import Rows
@@ -120,6 +121,8 @@ def _read_and_clean(
     opened: Opened, id2word: Any, options: CorpusOptions, keep_unknown: bool
 ) -> tuple[Rows, Census, Cleaning | None]:
     has_ids = bool(read_vocabulary(id2word))
+    if not has_ids and hasattr(opened.documents, "iloc"):
+        _refuse_words_as_rows(opened.documents)
     words_in = words_keeping(given_words(options.cleaning.keep_words))
     rows = read_rows(opened, id2word, keep_unknown=keep_unknown, words_in=words_in)
     is_raw, numbers_words = opened.is_raw and not has_ids, rows.holds_tokens and not has_ids
@@ -135,6 +138,16 @@ def _read_and_clean(
     # Even without filters this renumbers the words, so that the order of the rows leaves no trace.
     rows, cleaning = clean_rows(rows, census, options.cleaning, is_raw=is_raw, keep_ids=has_ids)
     return rows, census, cleaning if is_raw or options.filters else None
+
+
+def _refuse_words_as_rows(frame: Any) -> None:
+    labels = list(map(str, frame.index))
+    is_lower = mostly(str.islower, labels)  # unlike the names of documents
+    if is_lower and rows_are_words(str(frame.index.name), labels, list(map(str, frame.columns))):
+        raise ValueError(
+            f"The table's rows seem to be words, such as {labels[0]!r}. Rows must be documents: transpose "
+            "it, with .T. If they are documents, name the words in the columns or with id2word=."
+        )
 
 
 def _refuse_texts_as_tokens(rows: Rows) -> None:

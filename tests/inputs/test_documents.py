@@ -85,3 +85,10 @@ def test_a_placeholder_is_a_row_without_words(placeholder):
 def test_documents_in_the_place_of_a_model(documents):
     with pytest.raises((TypeError, ValueError), match="corpus="):
         rg.suggest(documents)
+
+
+@pytest.mark.parametrize("name", [int, "doc{}".format])
+def test_a_frame_whose_rows_are_words_is_refused(name):
+    with pytest.raises(ValueError, match="transpose"):
+        sampled(COUNTS.T.rename(columns=name))
+    assert len(sampled(COUNTS.set_axis(range(16), axis=1).rename(index="doc{}".format)).rows) == 30

@@ -93,7 +93,11 @@ _file_options = _together(
         help="The words of a file of counts: one a line, or a saved gensim Dictionary (a pickle, so only if "
         "trusted).",
     ),
-    click.option("--tokenized", is_flag=True, help="Take the tokens between spaces as given."),
+    click.option(
+        "--tokenized/--raw-text",
+        default=None,
+        help="Take the tokens between spaces as given, or not. Default: not, or as in RESULT.",
+    ),
     click.option(
         "--embeddings",
         metavar="NAME_OR_FILE",

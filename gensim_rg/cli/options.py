@@ -51,7 +51,7 @@ class SuggestOptions:
 def split(given: dict[str, Any], kind: type) -> tuple[dict[str, Any], dict[str, Any]]:
     """Of the options that were set: those that are fields of a dataclass, and the others."""
     names = {each.name for each in fields(kind)}
-    filled = {name: value for name, value in given.items() if value}
+    filled = {name: value for name, value in given.items() if value or (name, value) == ("tokenized", False)}
     return {n: v for n, v in filled.items() if n in names}, {
         n: v for n, v in filled.items() if n not in names
     }

@@ -8,6 +8,7 @@ from typing import Any
 import gensim_rg as rg
 
 from ..results.suggestion import Suggestion
+from ..results.summary import format_notes
 from .console import collected_notes, print_lines, print_notes, print_outcome
 from .options import OutputOptions
 from .outputs import as_wanted, check_wanted, side_files, write_wanted
@@ -21,8 +22,7 @@ def run_label(result: Path, source: str, wanted: OutputOptions, file_options: di
     with collected_notes() as notes, rereadable(source) as path:
         suggestion = as_wanted(rg.load(result), wanted).applied_to(path, **file_options)
         groupings = groupings_in(suggestion._own_rows().origin, wanted)
-        if suggestion.lacks:
-            notes.append(f"{result} is in an older format, which lacks: {'; '.join(suggestion.lacks)}.")
+        notes += format_notes(suggestion)
         if wanted.labels:
             write_wanted(suggestion, wanted, notes)
         elif not groupings:

@@ -34,6 +34,11 @@ class Origin:
     texts: Callable[[], Iterable[list[str]]] | None = None
     tables: Callable[[], Iterable["DataFrame"]] | None = None
 
+    @property
+    def file_name(self) -> str:
+        """The name without the folders above it, or "" if the corpus was no file or folder."""
+        return "" if self.name == Origin.name else Path(self.name).name
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Open files cannot travel, and a pickled result should not carry the user's other columns."""
         return Origin, (self.name, self.index, self.columns, self.notes)

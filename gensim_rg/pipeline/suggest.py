@@ -30,8 +30,8 @@ from .by_vectors import counted_clusters, describe_vectors
 from .renormalize import mergeable, renormalize
 from .request import name_models, naming_solution, read_documents, shared_vocabulary
 from .scale import on_corpus_scale
+from .start_size import START_TOPICS
 
-_START_TOPICS = 100
 _OWN_MODELS = 2
 _OWN_ITERATIONS = 20  # the flow goes on fitting
 
@@ -102,7 +102,7 @@ def suggest(
         raise ValueError(
             "start_topics sizes the models that suggest fits itself; give it or models, not both."
         )
-    size = _START_TOPICS if start_topics is None else whole_number("start_topics", start_topics, 2)
+    size = START_TOPICS if start_topics is None else whole_number("start_topics", start_topics, 2)
     check_model_size(size, 1)
     levels = () if block_model is True else _block_model_levels(block_model, named)
     solutions = {name: mergeable(model) for name, model in named.items()}
@@ -142,7 +142,7 @@ def suggest(
         verdict = by_entropy(solutions, curves, vocabulary, documents.sample if documents else None)
 
     tree = on_corpus_scale(verdict.tree, documents, solutions.get(verdict.tree_source))
-    record = _record(named, documents, seed)
+    record = _record(named, documents, seed) | ({"tokenized": True} if options.cleaning.tokenized else {})
     if documents is not None and vectors is not None:
         encoder = vectors.name if isinstance(vectors, Encoder) else None
         record["embeddings"] = describe_vectors(tree, verdict.num_topics, documents, encoder)
@@ -155,6 +155,7 @@ def suggest(
         record=record,
         corpus=None if documents is None else documents.sample,
         rows=None if documents is None else documents.rows,
+        file_name="" if documents is None else documents.rows.origin.file_name,
     )
 
 

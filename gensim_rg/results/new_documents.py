@@ -68,6 +68,8 @@ def _read_words(
 ) -> Rows:
     """With the same cleaning, and from the same columns if the new table has them."""
     cleaning = Cleaning.from_dict(record["cleaning"]) if "cleaning" in record else None
+    if options.get("tokenized") is None:
+        options = options | {"tokenized": record.get("tokenized", False)}
     columns = tuple(record.get("columns", ()))
     if columns and not (options.get("columns") or options.get("column")) and _can_be_read_twice(documents):
         with suppress(ValueError):

@@ -66,6 +66,9 @@ class Suggestion:
     given_names : the names given through `renamed`, by node of `linkage`.
     chosen_size : the size given to `cut_at`, if any.
     lacks : what the file that it was loaded from is too old to hold.
+    file_name : the file or folder in which the topics were found, without the folders above it, or "".
+    saved_scores : words x topics, with which a loaded result measures prevalence as the live one did.
+    is_applied : whether `rows` came through `applied_to`, so that `record` does not describe them.
     """
 
     num_topics: int
@@ -87,6 +90,9 @@ class Suggestion:
     given_names: dict[int, str] = field(default_factory=dict)
     chosen_size: int | None = None
     lacks: tuple[str, ...] = ()
+    file_name: str = ""
+    saved_scores: Floats | None = None
+    is_applied: bool = False
 
     @property
     def linkage(self) -> Floats:
@@ -149,7 +155,7 @@ class Suggestion:
 
     def applied_to(self, documents: Any, **file_options: Any) -> "Suggestion":
         """A copy with the same topics, whose labels, examples and prevalence are of these documents."""
-        return replace(self, rows=self._read(documents, **file_options))
+        return replace(self, rows=self._read(documents, **file_options), is_applied=True)
 
     def save_labels(self, path: str | os.PathLike[str], num_topics: int | None = None) -> "LabelsWritten":
         """Write every input row with all its columns, and its `topic`, `name` and `probability`.
@@ -322,8 +328,7 @@ class Suggestion:
         return self.tree.cut((self.chosen_size or self.num_topics) if num_topics is None else num_topics)
 
     def __repr__(self) -> str:
-        lacking = f"\n\nSaved in an older format, which lacks: {'; '.join(self.lacks)}." * bool(self.lacks)
-        return summary.as_text(self) + lacking
+        return summary.as_text(self)
 
     def _repr_html_(self) -> str:
         return summary.as_html(self)

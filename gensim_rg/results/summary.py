@@ -36,7 +36,12 @@ def notes(suggestion: "Suggestion") -> list[str]:
     if levels := suggestion.block_model_levels:
         sizes = "; ".join(f"{topics} topics, {clusters} document clusters" for topics, clusters in levels)
         lines.append(f"Independent evidence from the block model's levels: {sizes}.")
-    return lines + _embedding_notes(suggestion) + corpus_notes(suggestion.record)
+    return lines + _embedding_notes(suggestion) + corpus_notes(suggestion.record) + format_notes(suggestion)
+
+
+def format_notes(suggestion: "Suggestion") -> list[str]:
+    """What a result from an old file does not hold."""
+    return [f"Saved in an older format, which lacks: {'; '.join(suggestion.lacks)}."] * bool(suggestion.lacks)
 
 
 def _embedding_notes(suggestion: "Suggestion") -> list[str]:

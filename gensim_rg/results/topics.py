@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ..inputs.usage import WordUsage
 from ..runtime.arrays import Floats, Integers, Sparse
 from ..runtime.limits import whole_number
 from .tree import Cut, TopicTree
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _DISTINCTIVE = 0.15
+_SEVERAL_DOCUMENTS = 2.5
 
 
 class Description(NamedTuple):
@@ -40,10 +42,20 @@ def ranked_words(cut: Cut, num_words: int, relevance: float) -> list[list[str]]:
     whole_number("num_words", num_words, 1)
     totals, lists = cut.counts.sum(axis=0), []
     for topic in cut.counts:
-        ids = np.flatnonzero(topic > 0)
+        ids: Integers = np.flatnonzero(topic > 0)
+        if relevance < 1:
+            ids = _shared_words(ids, topic.sum() / totals.sum(), cut.usage)
         scores = topic[ids] * cut.salience[ids] * (topic[ids] / totals[ids]) ** (1 / relevance - 1)
         lists.append([cut.vocabulary[i] for i in _top_ids(ids, scores, num_words)])
     return lists
+
+
+def _shared_words(ids: Integers, share: float, usage: WordUsage | None) -> Integers:
+    """What one document alone holds, such as a person's name, does not describe a topic of several."""
+    if usage is None or share * usage.num_documents < _SEVERAL_DOCUMENTS:
+        return ids
+    shared = ids[usage.dfs[ids] != 1]
+    return shared if len(shared) else ids
 
 
 def topics_frame(cut: Cut, names: list[str], num_words: int) -> "DataFrame":

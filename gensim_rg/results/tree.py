@@ -28,6 +28,7 @@ class Cut:
     members : for each topic, the ids of the source model's topics that merged into it.
     salience : see `TopicTree.salience`.
     stability : (topics,) how well each comes back in other documents, if that was measured.
+    usage : see `TopicTree.usage`.
     labeller : what labels documents by their vectors, if the topics were found in embeddings.
     """
 
@@ -38,6 +39,7 @@ class Cut:
     vocabulary: Vocabulary
     salience: Floats
     stability: Floats | None = None
+    usage: WordUsage | None = None
     labeller: VectorLabeller | None = None
 
 
@@ -90,6 +92,7 @@ class TopicTree:
             self.vocabulary,
             self.salience,
             stage.stability,
+            self.usage,
             VectorLabeller(self.whitening, stage.centroids) if self.whitening and stage.centroids else None,
         )
 

@@ -23,6 +23,7 @@ def imported_by(*arguments):
 def test_json_is_the_librarys_answer(run, texts, text_file):
     printed = run("suggest", text_file, "--tokenized", "--json", "--seed", 3, *SMALL)
     answer = json.loads(printed.out)
+    assert answer["record"].pop("tokenized")
     assert answer == rg.suggest(corpus=texts, start_topics=16, random_state=3).to_dict()
     assert answer["num_topics"] == 4
     assert "Read 300 rows" in printed.err

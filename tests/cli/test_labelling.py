@@ -132,3 +132,10 @@ def test_label_gives_the_shares_in_new_documents(run, saved, reviews):
     lines = run("label", saved, reviews, "--by", "stars").out.splitlines()
     shares = rg.load(saved).applied_to(reviews).prevalence("stars").share
     assert lines[1] == "Shares by stars:" and lines[3].split()[-3:] == [f"{each:.0%}" for each in shares[::3]]
+
+
+def test_label_reads_tokens_as_the_result_did_unless_told_otherwise(run, text_file, tmp_path):
+    run("suggest", text_file, *SMALL, "--tokenized", "--save", saved := tmp_path / "run.npz")
+    (new := tmp_path / "new.txt").write_text(f"{rg.load(saved).topics().words[0][0].upper()}?!")
+    assert "(unassigned)" in run("label", saved, new).out
+    assert "(unassigned)" not in run("label", saved, new, "--raw-text").out

@@ -8,6 +8,7 @@ import pytest
 from scipy import sparse
 
 import gensim_rg as rg
+from gensim_rg.results.prevalence.scores import scores_to_save
 
 VERSION_1 = Path(__file__).with_name("version1.npz")  # never regenerate: every release must open it
 
@@ -35,7 +36,9 @@ def test_everything_but_the_documents_comes_back(any_suggestion, tmp_path):
     any_suggestion.save(tmp_path / "run.v2")
     assert list(tmp_path.iterdir()) == [tmp_path / "run.v2"]
     record = json.loads(json.dumps(any_suggestion.record))
-    expected = dataclasses.replace(any_suggestion, corpus=None, rows=None, record=record)
+    expected = dataclasses.replace(
+        any_suggestion, corpus=None, rows=None, record=record, saved_scores=scores_to_save(any_suggestion)
+    )
     assert plain(rg.load(str(tmp_path / "run.v2"))) == plain(expected)
 
 

@@ -95,6 +95,7 @@ def test_version_1_labels_new_text_and_says_what_it_lacks(loaded, tmp_path):
     old = rg.load(Path(__file__).with_name("version1.npz"))
     assert list(old.applied_to(["映画 учёный", "unknown"]).labels()) == [0, -1]
     assert "lacks: the topics' stability" in str(old) and old.topics().stability.isna().all()
+    assert "which lacks" in old._repr_html_()
     old.save(tmp_path / "again.npz")
     assert rg.load(tmp_path / "again.npz").to_dict()["lacks"] == list(old.lacks)
     assert not loaded.lacks and "lacks" not in str(loaded)
@@ -112,3 +113,12 @@ def test_labelling_agrees_with_plain_em(fitted):
     np.testing.assert_allclose(
         fitted.document_topics(7), shares / shares.sum(axis=1, keepdims=True), atol=1e-5
     )
+
+
+def test_tokens_are_taken_as_given_again(tmp_path):
+    texts = [f"<{row % 3}> {text}" for row, text in enumerate(prose())]
+    live = rg.suggest(corpus=texts, tokenized=True, stop_words="en", start_topics=10)
+    live.save(tmp_path / "run.npz")
+    loaded = rg.load(tmp_path / "run.npz")
+    np.testing.assert_array_equal(loaded.transform(texts), live.document_topics())
+    assert not loaded.transform(["YEAST?!"]).any() and loaded.transform(["YEAST?!"], tokenized=False).any()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -61,3 +63,15 @@ def test_curves_hold_every_model_and_its_support(full, bare):
 def test_an_impossible_size_is_refused(full, method, size, error):
     with pytest.raises(error, match="num_topics must be"):
         getattr(full, method)(num_topics=size)
+
+
+def test_a_word_of_one_document_describes_no_topic_of_several(fitted):
+    word = fitted.topics().distinctive[0][0]
+    dfs = np.where(np.array(fitted.tree.vocabulary) == word, 1, fitted.tree.usage.dfs)
+
+    def first_topic(num_documents):
+        usage = replace(fitted.tree.usage, dfs=dfs, num_documents=num_documents)
+        return replace(fitted, tree=replace(fitted.tree, usage=usage)).topics().iloc[0]
+
+    assert word not in [*first_topic(300).distinctive, *first_topic(300)["name"].split(", ")]
+    assert word in first_topic(4).distinctive

@@ -93,6 +93,9 @@ def _suggestion(header: dict[str, Any], arrays: Mapping[str, Any]) -> Suggestion
     # A node made from a later one would send walks of the tree round for ever.
     if not (tree.size + np.arange(tree.size - 1) > tree.linkage[:, :2].T).all():
         raise ValueError("its merges do not form a tree")
+    scores = arrays.get("scores")
+    if scores is not None and scores.shape[:-1] != (len(vocabulary),):
+        raise ValueError("its scores and its words do not match")
     return Suggestion(
         num_topics=header["num_topics"],
         interval=_pair(header["interval"]),
@@ -108,6 +111,8 @@ def _suggestion(header: dict[str, Any], arrays: Mapping[str, Any]) -> Suggestion
         finest=header.get("finest"),
         is_clear=header.get("is_clear", True),
         evidence=_evidence(arrays),
+        file_name=header.get("file_name", ""),
+        saved_scores=scores,
         chosen_size=header.get("chosen_size"),
         lacks=VERSION_1_LACKS if header["version"] == 1 else tuple(header.get("lacks", ())),
         given_names={int(node): str(name) for node, name in header.get("names", ())},

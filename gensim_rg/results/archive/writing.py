@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...runtime.atomic import atomic_path
+from ..prevalence.scores import scores_to_save
 from .layout import CURVE_ARRAYS, EVIDENCE_ARRAYS, HEADER, SPARSE_ARRAYS, VERSION
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def _header(suggestion: "Suggestion") -> dict[str, Any]:
         "block_model_levels": suggestion.block_model_levels,
         "warnings": suggestion.warnings,
         "record": suggestion.record,
+        "file_name": suggestion.file_name,
         "chosen_size": suggestion.chosen_size,
         "lacks": suggestion.lacks,
         "names": list(suggestion.given_names.items()),
@@ -59,7 +61,7 @@ def _header(suggestion: "Suggestion") -> dict[str, Any]:
 def _arrays(suggestion: "Suggestion") -> dict[str, Any]:
     tree = suggestion.tree
     arrays = {"support": suggestion.support, "linkage": tree.linkage, "leaves": tree.leaves}
-    arrays["salience"] = tree.word_salience
+    arrays |= {"salience": tree.word_salience, "scores": scores_to_save(suggestion)}
     if tree.whitening is not None:
         arrays |= {f"whitening.{name}": value for name, value in vars(tree.whitening).items()}
     if suggestion.evidence is not None:

@@ -1,35 +1,27 @@
 """The table of topic shares by group, made in bounded memory."""
 
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
-from ...engine.labelling import LEAST_SALIENCE
 from ...engine.prevalence.intervals import LEVEL, GroupMeans
-from ...engine.prevalence.recounting import recount
-from ...engine.prevalence.scores import word_scores
-from ...inputs.census import Census
 from ...inputs.copies import content_hashes, scrambled
-from ...inputs.corpus import Corpus, compact
 from ...inputs.rows import Rows
 from ...inputs.sampling import SAMPLE_DOCUMENTS
 from ...runtime.arrays import Floats, Integers
 from ...runtime.progress import progress
-from ...runtime.seeds import stream
 from ...runtime.warning import warn
 from ..labels import UNASSIGNED, mixtures
-from ..tree import Cut, TopicTree
+from ..tree import Cut
 from .groups import group
+from .scores import scores_for
 from .values import values_by_row
 
 if TYPE_CHECKING:
     from ..suggestion import Suggestion
 
 _CELLS_AT_ONCE = 4_000_000
-_RESIZED = 0.15  # the share of all words that changes topic
-_latest_scores: "WeakKeyDictionary[Corpus | Rows, tuple[TopicTree, Floats]]" = WeakKeyDictionary()
 
 
 def prevalence_frame(
@@ -45,11 +37,9 @@ def prevalence_frame(
     groups, size = group(values, bins, date_format), len(cut.counts)
     num_groups, is_assigned = len(groups.labels), suggestion.labels(num_topics) != UNASSIGNED
     codes = np.where(is_assigned, groups.codes, -1)
+    caution = ""
     if cut.labeller is None:
-        source = suggestion.corpus or rows
-        tree, scores = _latest_scores.get(source, (None, np.zeros((0, 0))))
-        if tree is not suggestion.tree or scores.shape[1] != size:
-            _latest_scores[source] = suggestion.tree, (scores := _scores(cut, source))
+        scores, caution = scores_for(suggestion, cut)
         means, num_judged = _means(rows, scores, codes, num_groups)
     else:
         means, num_judged = _means_by_vectors(cut, rows, codes, num_groups)
@@ -71,37 +61,11 @@ def prevalence_frame(
         "by": None if values.name is None else str(values.name),
         "kind": groups.kind,
         "level": LEVEL,
+        "caution": caution,
     }
-    if suggestion.corpus is not None and cut.labeller is None:
-        _warn_if_resized(cut, suggestion.corpus, scores)
+    if caution:
+        warn(caution)
     return frame
-
-
-def _warn_if_resized(cut: Cut, sample: Corpus, scores: Floats) -> None:
-    """Where topics are indistinct, the recount can give them other sizes than the user has seen."""
-    listed, measured = cut.counts.sum(axis=1) / cut.counts.sum(), sample.frequencies @ scores
-    measured /= max(measured.sum(), 1e-9)
-    if np.abs(measured - listed).sum() / 2 > _RESIZED:
-        topic = np.abs(measured - listed).argmax()
-        warn(
-            f"These topics share many words, so their sizes depend on how they are counted: topic {topic} "
-            f"has {measured[topic]:.0%} of the words here, and {listed[topic]:.0%} in the list of topics. "
-            "Compare a topic across groups, rather than one topic with another."
-        )
-
-
-def _scores(cut: Cut, source: Corpus | Rows) -> Floats:
-    """Stop words get none, so a group that uses more of them is not pulled towards the average."""
-    if isinstance(source, Rows):  # a saved result has lost its sample
-        drawn = Census(source, by_word=False).draw(SAMPLE_DOCUMENTS, 0)[0]
-        if not len(drawn):
-            return word_scores(cut.counts)
-        source = Corpus(source.take(drawn).counts(source.num_words))
-    counts = compact(source.counts * (cut.salience >= LEAST_SALIENCE))
-    counts.eliminate_zeros()
-    if len(cut.counts) == 1 or not counts.nnz:
-        return word_scores(cut.counts)
-    return word_scores(recount(Corpus(counts), cut.counts, cut.alpha, cut.salience, stream(0, "prevalence")))
 
 
 def _means(rows: Rows, scores: Floats, groups: Integers, num_groups: int) -> tuple[GroupMeans, Integers]:

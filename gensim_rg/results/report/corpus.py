@@ -1,12 +1,8 @@
 """What was read, and what was left out."""
 
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
-from ...inputs.origin import Origin
-
 if TYPE_CHECKING:
-    from ...inputs.rows import Rows
     from ..suggestion import Suggestion
 
 _REMOVED_WORDS_SHOWN = 12
@@ -16,22 +12,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def file_name(suggestion: "Suggestion") -> str:
-    """The file in which the topics were found, without the folders above it; or "" if it is unknown."""
-    return "" if suggestion.rows is None or applied(suggestion) else _name_of(suggestion.rows)
-
-
 def applied(suggestion: "Suggestion") -> str:
     """A sentence on the rows that came through `applied_to`, which the record does not describe."""
-    rows = suggestion.rows
-    if rows is None or (suggestion.corpus is not None and len(rows) == suggestion.record.get("rows")):
+    if (rows := suggestion.rows) is None or not suggestion.is_applied:
         return ""
-    source = _name_of(rows) or "other documents"
+    source = rows.origin.file_name or "other documents"
     return f"Any examples and shares by group come from {counted(len(rows), 'row')} of {source}."
-
-
-def _name_of(rows: "Rows") -> str:
-    return "" if rows.origin.name == Origin.name else PurePath(rows.origin.name).name
 
 
 def left_out(record: dict[str, Any]) -> str:

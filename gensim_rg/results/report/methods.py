@@ -8,7 +8,9 @@ from ...engine.coupling.replication import STABLE
 from ...engine.coupling.search import NUM_RUNS
 from ...engine.coupling.significance import SIGNIFICANT
 from ...engine.coupling.tuning import TUNED
+from ...engine.prevalence.intervals import LEVEL
 from ...inputs.sampling import PASSAGE_TOKENS
+from ..prevalence.scores import is_recounted
 from .answer import method_of
 from .corpus import counted, left_out
 
@@ -43,7 +45,7 @@ _PAIRS = {
 }
 
 
-def paragraphs(suggestion: "Suggestion", num_topics: int) -> list[str]:
+def paragraphs(suggestion: "Suggestion", num_topics: int, has_shares: bool = False) -> list[str]:
     """The data, the procedure and the outcome, from what was recorded. `num_topics` is the size shown."""
     procedure = {"coupling": _coupling, "earlier": _earlier, "renyi": _renyi}[method_of(suggestion)]
     first, *others = procedure(suggestion)
@@ -52,6 +54,7 @@ def paragraphs(suggestion: "Suggestion", num_topics: int) -> list[str]:
         [_software_and_models(suggestion), *first],
         *others,
         _outcome(suggestion, num_topics),
+        _prevalence(suggestion, num_topics) * has_shares,
     ]
     return [" ".join(sentences) for sentences in parts if sentences]
 
@@ -61,6 +64,12 @@ def references(suggestion: "Suggestion") -> list[str]:
     version = suggestion.record.get("versions", {}).get("gensim-rg")
     software = _SOFTWARE.format(version=f" (version {version})" if version else "")
     return [software, _RENORMALIZATION_PAPER] + [_BLOCK_MODEL_PAPER] * bool(suggestion.block_model_levels)
+
+
+def encoder_name(embeddings: dict[str, Any]) -> str | None:
+    """Without the folders above it, which are the user's own business."""
+    name: str | None = embeddings["encoder"]
+    return PurePath(name).name if name and PurePath(name).is_absolute() else name
 
 
 def _documents(record: dict[str, Any]) -> list[str]:
@@ -182,10 +191,7 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
 
 def _similarity(suggestion: "Suggestion") -> str:
     if embeddings := suggestion.record.get("embeddings"):
-        name = embeddings["encoder"]
-        name = name and (
-            PurePath(name).name if PurePath(name).is_absolute() else name
-        )  # not the folders above
+        name = encoder_name(embeddings)
         source = f"from {name}" if name else "that we supplied"
         return f"the similarity of {embeddings['dimensions']}-dimensional embeddings {source}"
     are_ids = all(word.isdigit() for word in suggestion.tree.vocabulary)
@@ -254,3 +260,23 @@ def _outcome(suggestion: "Suggestion", num_topics: int) -> list[str]:
             f"had levels of {', '.join(str(topics) for topics, _ in levels)} topics."
         )
     return sentences
+
+
+def _prevalence(suggestion: "Suggestion", num_topics: int) -> list[str]:
+    if "embeddings" in suggestion.record:
+        estimate = "A topic's share of a group is the mean of its probability over the group's documents."
+    else:
+        recounting = (
+            "For shares by group, the topics' words were recounted by Gibbs sampling with a background "
+            "topic, on the documents in which the topics were found. "
+        )
+        estimate = recounting * is_recounted(suggestion, num_topics) + (
+            "Each word was given a score for each topic, such that a topic's words average 1 for it and 0 "
+            "for the others. A topic's share of a group is the mean, over its documents, of their words' "
+            "mean score."
+        )
+    return [
+        estimate,
+        f"The {LEVEL:.0%} intervals are Wilson's, with the measured variance. They count copies within a "
+        "group as one observation, take the topics as given, and are not adjusted for multiple comparisons.",
+    ]

@@ -46,7 +46,7 @@ def _render(suggestion: "Suggestion", num_topics: int | None, by: Any, examples:
         suggestion=suggestion,
         size=size,
         has_topics=has_topics,
-        file_name=corpus.file_name(suggestion),
+        file_name=suggestion.file_name,
         overview=corpus.overview(suggestion.record),
         applied=corpus.applied(suggestion) if comparisons or examples else "",
         headline=answer.headline(suggestion),
@@ -63,11 +63,18 @@ def _render(suggestion: "Suggestion", num_topics: int | None, by: Any, examples:
         measures=diagnostics.topic_charts(suggestion) if has_topics else [],
         entropy=diagnostics.entropy_chart(suggestion),
         estimates=summary.table(suggestion)[1:],
-        methods=methods.paragraphs(suggestion, size),
+        methods=methods.paragraphs(suggestion, size, bool(comparisons)),
         references=methods.references(suggestion),
-        record=list(_flatten({"criterion": suggestion.criterion} | suggestion.record)),
+        record=list(_flatten(_settings(suggestion))),
         data=data,
     )
+
+
+def _settings(suggestion: "Suggestion") -> dict[str, Any]:
+    settings = {"criterion": suggestion.criterion} | suggestion.record
+    if used := suggestion.record.get("embeddings"):
+        settings["embeddings"] = used | {"encoder": methods.encoder_name(used)}
+    return settings
 
 
 def _environment() -> jinja2.Environment:

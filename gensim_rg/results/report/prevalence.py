@@ -33,6 +33,7 @@ class Comparison(NamedTuple):
 
     title: str
     level: float
+    caution: str
     findings: list[str]
     notes: list[str]
     listings: list[Listing]
@@ -103,7 +104,9 @@ def _comparison(table: pd.DataFrame, names: list[str]) -> Comparison:
     where = [f"{by} is {labels[g]}" for g in shown]
     findings = _findings(names, where, shares[shown], low[shown], overall) if len(shown) else []
     title = f"Topics by {by}" + f", per {kind}" * (kind in PERIODS)
-    return Comparison(title, table.attrs["level"], findings, notes, listings, charts)
+    return Comparison(
+        title, table.attrs["level"], table.attrs.get("caution", ""), findings, notes, listings, charts
+    )
 
 
 def _label(group: Any, kind: str) -> str:

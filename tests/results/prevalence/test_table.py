@@ -62,7 +62,7 @@ def test_a_file_gives_what_its_frame_gives(result, frame, tmp_path):
     from_file = rg.suggest(corpus=tmp_path / "reviews.csv", column="text", tokenized=True, start_topics=16)
     for by in ("stars", "date"):
         pd.testing.assert_frame_equal(from_file.prevalence(by), result.prevalence(by), check_dtype=False)
-    assert from_file.prevalence("date").attrs == {"by": "date", "kind": "month", "level": 0.95}
+    assert from_file.prevalence("date").attrs == {"by": "date", "kind": "month", "level": 0.95, "caution": ""}
     with pytest.raises(ValueError, match="index"):
         from_file.prevalence(frame["stars"])
 
@@ -82,6 +82,18 @@ def test_a_saved_result_measures_the_documents_it_is_applied_to(result, frame, t
     of_one_topic = texts[frame["stars"] == 1]
     assert loaded.applied_to(of_one_topic).prevalence(["a"] * len(of_one_topic))["share"].max() > 0.93
     assert loaded.applied_to([["unknown"]]).prevalence(["a"])["unassigned"].eq(1).all()
+
+
+def test_a_saved_result_measures_a_lopsided_batch_as_the_live_one(result, frame, tmp_path):
+    batch = frame[frame["stars"] == 1].head(12)
+    result.cut_at(6).save(tmp_path / "result")
+    rg.load(tmp_path / "result").save(tmp_path / "again")
+    applied = rg.load(tmp_path / "again").applied_to(batch)
+    pd.testing.assert_frame_equal(
+        applied.prevalence("stars"), result.applied_to(batch).prevalence("stars", 6)
+    )
+    with pytest.warns(rg.TopicWarning, match="not recounted at this size"):
+        assert applied.prevalence("stars", 4)["share"].max() > 0.9
 
 
 def test_sizes_that_contradict_the_list_of_topics_are_pointed_out(result, recwarn):

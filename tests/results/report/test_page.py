@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pytest
 
+import gensim_rg as rg
 from gensim_rg.results.report import methods
 
 from ..builders import MARKUP, made_up
@@ -229,9 +230,19 @@ def test_a_chosen_size_is_the_default(full, open_report):
 
 
 def test_other_documents_are_not_taken_for_those_that_gave_the_topics(reviews, open_report, tmp_path):
-    (path := tmp_path / "march.txt").write_text("мука печь тесто\nхлеб масло сахар\n", encoding="utf-8")
-    page = open_report(reviews.applied_to(path), examples=True)
-    assert "march" not in page.title() and "come from 2 rows of march.txt" in page.inner_text("header")
+    (path := tmp_path / "march.txt").write_text("мука печь тесто\nхлеб масло сахар\n" * 75, encoding="utf-8")
+    page = open_report(reviews.applied_to(path), examples=True)  # of as many rows as the first
+    assert page.title() == "Topics in reviews.csv"
+    assert "come from 150 rows of march.txt" in page.inner_text("header")
+
+
+def test_a_saved_result_names_its_corpus_and_no_folder(reviews, open_report, tmp_path):
+    reviews.save(tmp_path / "run.npz")
+    assert b"private" not in (tmp_path / "run.npz").read_bytes()
+    loaded = rg.load(tmp_path / "run.npz")
+    loaded.record["embeddings"] = {"encoder": str(tmp_path / "private" / "encoder"), "dimensions": 8}
+    page = open_report(loaded)
+    assert page.title() == "Topics in reviews.csv" and "private" not in page.content()
 
 
 def test_the_diagnostics_that_were_measured_are_drawn(fitted, renyi, open_report):

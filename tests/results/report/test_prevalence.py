@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import gensim_rg as rg
+
 
 def test_the_shares_are_those_of_prevalence(reviews, open_report):
     page = open_report(reviews, by=("desk", "stars", "date"))
@@ -72,3 +74,16 @@ def test_what_is_not_drawn_is_said(reviews, open_report):
     assert "the 12 largest of 30 groups" in page.inner_text("#by-1")
     assert "Left out: 2 rows" in page.inner_text("#by-1")
     assert "Not drawn: 4 documents without a value" in page.inner_text("#by-2")
+
+
+def test_the_page_says_how_shares_were_estimated_and_gives_their_warning(reviews, open_report, tmp_path):
+    assert "Wilson" not in open_report(reviews).inner_text("#methods")
+    page = open_report(reviews, by="desk")
+    assert "Gibbs" in page.inner_text("#methods") and "Wilson" in page.inner_text("#methods")
+    assert "every document counts alike" in page.inner_text("#by-1")
+    assert page.locator("#by-1 .warning").count() == 0
+
+    reviews.save(tmp_path / "run.npz")
+    with pytest.warns(rg.TopicWarning):
+        page = open_report(rg.load(tmp_path / "run.npz").applied_to(["мука", "بحر"]), 2, by=[["a", "b"]])
+    assert "not recounted" in page.inner_text("#by-1 .warning") and "Gibbs" not in page.inner_text("#methods")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..results.suggestion import Suggestion
-from ..results.summary import corpus_notes
+from ..results.summary import as_text, corpus_notes
 from ..runtime.warning import TopicWarning
 from .options import OutputOptions
 
@@ -33,8 +33,7 @@ def collected_notes() -> Iterator[list[str]]:
 
 def print_notes(suggestion: Suggestion, notes: list[str]) -> None:
     """What was decided about the input, and other remarks, on stderr."""
-    on_input = [] if suggestion.rows is None else suggestion.rows.origin.notes
-    for note in dict.fromkeys([*on_input, *notes]):
+    for note in dict.fromkeys([*suggestion._input_notes, *notes]):
         click.echo(note, err=True)
 
 
@@ -60,7 +59,7 @@ def print_outcome(
         return
     in_result = {f"Warning: {message}" for message in suggestion.warnings}
     print_notes(suggestion, [note for note in notes if note not in in_result])
-    click.echo(suggestion)
+    click.echo(as_text(suggestion))
     print_lines(lines)
 
 

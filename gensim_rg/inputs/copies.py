@@ -16,6 +16,7 @@ Hashes = NDArray[np.uint64]
 _LEAST_OVERLAP = 0.8
 _LEAST_SHARED_WORDS = 5  # shorter documents share most of their words without being copies
 _BANDS, _HASHES_PER_BAND = 8, 3  # a pair with the least overlap shares a band with probability 0.997
+_LARGEST_HASHED = 2.0**39  # more would overflow
 _ENTRIES_PER_COMPARISON = 2_000_000
 
 
@@ -35,7 +36,11 @@ def word_hashes(words: Sequence[str]) -> Hashes:
 
 def content_hashes(documents: Sequences, of_words: Hashes) -> Hashes:
     """Equal for rows with the same counts, whether they come as tokens or as bags; 0 for empty rows."""
-    amounts = np.uint64(2**24) if documents.values is None else np.ceil(documents.values * 2.0**24)
+    amounts = (
+        np.uint64(2**24)
+        if documents.values is None
+        else np.ceil(np.minimum(documents.values, _LARGEST_HASHED) * 2.0**24)
+    )
     # An odd multiplier keeps all 64 bits, and whole counts must hash as that many tokens do.
     whole, fraction = np.divmod(np.asarray(amounts).astype(np.uint64), np.uint64(2**24))
     terms = of_words[documents.ids] * (whole + fraction * np.uint64(0x9E3779B97F4A7C15))

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..engine.coupling.support import Evidence
 from ..inputs.corpus import Corpus
 from ..runtime.arrays import Floats, Integers
+from ..runtime.outputs import check_outputs
 from ..runtime.seeds import RandomState, as_seed
 from . import labels, summary
 from .curve import Curve
@@ -164,7 +166,9 @@ class Suggestion:
         """
         from .labelled.writing import save_labels
 
-        return save_labels(self._cut(num_topics), self.names(num_topics), self._own_rows(), path)
+        return save_labels(
+            self._cut(num_topics), self.names(num_topics), self._own_rows(), self._output(path)
+        )
 
     def prevalence(
         self, by: Any, num_topics: int | None = None, *, bins: Any = None, date_format: str | None = None
@@ -278,13 +282,15 @@ class Suggestion:
         """
         from .report.page import save_report
 
-        save_report(self, path, self.chosen_size if num_topics is None else num_topics, by, examples)
+        save_report(
+            self, self._output(path), self.chosen_size if num_topics is None else num_topics, by, examples
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write everything but the documents to exactly this path, for `gensim_rg.load`."""
         from .archive.writing import save
 
-        save(self, path)
+        save(self, self._output(path))
 
     def to_dict(self, num_topics: int | None = None) -> dict[str, Any]:
         """The answer as JSON values, with the `topics` at the suggested size or any other."""
@@ -311,6 +317,17 @@ class Suggestion:
             "topics": topic_records(self._cut(num_topics), self.names(num_topics)),
         }
 
+    @property
+    def _input_notes(self) -> list[str]:
+        """What was decided in reading the file, such as its encoding."""
+        return [] if self.rows is None else self.rows.origin.notes
+
+    def _output(self, path: str | os.PathLike[str]) -> Path:
+        """A path that can be written, and is no part of the corpus."""
+        target = Path(path).expanduser()
+        check_outputs([target], [] if self.rows is None else [Path(self.rows.origin.name)])
+        return target
+
     def _own_rows(self) -> "Rows":
         if self.rows is None:
             raise ValueError(
@@ -328,7 +345,7 @@ class Suggestion:
         return self.tree.cut((self.chosen_size or self.num_topics) if num_topics is None else num_topics)
 
     def __repr__(self) -> str:
-        return summary.as_text(self)
+        return summary.as_text(self, self._input_notes)
 
     def _repr_html_(self) -> str:
-        return summary.as_html(self)
+        return summary.as_html(self, self._input_notes)

@@ -1,5 +1,6 @@
 """A suggestion in words: a short table and a plain sentence."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -108,20 +109,21 @@ def table(suggestion: "Suggestion") -> list[tuple[str, ...]]:
     ]
 
 
-def as_text(suggestion: "Suggestion") -> str:
+def as_text(suggestion: "Suggestion", on_input: Sequence[str] = ()) -> str:
     rows = table(suggestion)
     name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = ["  ".join([name.ljust(name_width), *map(str.rjust, cells, widths)]) for name, *cells in rows]
-    return "\n".join([*_paragraphs(suggestion), "", *lines])
+    return "\n".join([*_paragraphs(suggestion), *on_input, "", *lines])
 
 
-def as_html(suggestion: "Suggestion") -> str:
+def as_html(suggestion: "Suggestion", on_input: Sequence[str]) -> str:
     header, *rows = table(suggestion)
     body = "".join(
         "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
         for tag, row in [("th", header), *(("td", row) for row in rows)]
     )
-    return "".join(f"<p>{escape(text)}</p>" for text in _paragraphs(suggestion)) + f"<table>{body}</table>"
+    paragraphs = [*_paragraphs(suggestion), *on_input]
+    return "".join(f"<p>{escape(text)}</p>" for text in paragraphs) + f"<table>{body}</table>"
 
 
 def _paragraphs(suggestion: "Suggestion") -> list[str]:

@@ -22,7 +22,8 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None] 
         if target.exists() and not target.is_file():
             raise ValueError(f"Cannot write {path}: it is not an ordinary file.")
         if not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
-            raise ValueError(f"Cannot write {path}: its folder does not exist or is read-only.")
+            error = PermissionError if target.parent.is_dir() else FileNotFoundError
+            raise error(f"Cannot write {path}: its folder does not exist or is read-only.")
         if _identity(target.parent) in taken:
             raise ValueError(
                 f"Will not write {path}: it is inside the folder of documents, where the next run could "

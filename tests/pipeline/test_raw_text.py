@@ -151,3 +151,15 @@ def test_bundled_models_take_and_label_raw_text(train, frame):
 def test_bad_input_names_its_cause(corpus, options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         suggest(corpus, **options)
+
+
+def test_no_output_replaces_the_source_and_the_summary_says_how_it_was_read(texts, tmp_path):
+    source = tmp_path / "texts.csv"
+    content = "id,text\n" + "".join(f"{row},{' '.join(text)}\n" for row, text in enumerate(texts))
+    source.write_text(content)
+    suggestion = rg.suggest(corpus=source, start_topics=12)
+    for write in (suggestion.save, suggestion.save_report, suggestion.save_labels):
+        with pytest.raises(ValueError, match="Will not write"):
+            write(source)
+    assert source.read_text() == content
+    assert "Took the text from column 'text'" in str(suggestion)

@@ -1,6 +1,5 @@
 """Choosing the format by the file's name, and writing it whole or not at all."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
@@ -8,17 +7,14 @@ from pathlib import Path
 
 from ...inputs.rows import Rows
 from ...runtime.atomic import atomic_path
-from ...runtime.outputs import check_outputs
 from ..tree import Cut
 from .delimited import write_delimited
 from .table import LabelledTable, LabelsWritten
 
 
-def save_labels(cut: Cut, names: list[str], rows: Rows, path: str | os.PathLike[str]) -> LabelsWritten:
+def save_labels(cut: Cut, names: list[str], rows: Rows, target: Path) -> LabelsWritten:
     """See `Suggestion.save_labels`."""
-    target = Path(path).expanduser()
     write = writer_for(target)
-    check_outputs([target], [Path(rows.origin.name)])
     table = LabelledTable(cut, names, rows)
     with atomic_path(target) as scratch:
         return table.written(write(table, scratch))

@@ -31,7 +31,8 @@ def members(kind: type) -> Iterator[tuple[str, Any]]:
     for name in sorted(name for name in ours if not name.startswith("_")):
         member = getattr(kind, name)
         is_member = inspect.isroutine(member) or isinstance(member, property | functools.cached_property)
-        if is_member and inspect.getdoc(member):
+        is_generated = name.endswith("_request")  # by scikit-learn, for its metadata routing
+        if is_member and inspect.getdoc(member) and not is_generated:
             yield name, member
 
 

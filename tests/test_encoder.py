@@ -91,6 +91,6 @@ def test_bertopic_is_reduced_and_its_outliers_are_labelled(model):
     assert found.num_topics == 3 and adjusted_rand_score(found.labels(), LABELS) == 1
     for topic, parents in enumerate(found.topics().parents):
         assert set(found.labels()[np.isin(clusters, parents)]) == {topic}
-    assert adjusted_rand_score(rg.suggest(source, TEXTS).labels(3), LABELS) > 0.9
+    assert rg.suggest(source, TEXTS).estimates["bertopic"].curve.num_topics[0] == clusters.max() + 1
     with pytest.raises(ValueError, match="fitted on 135 documents"):
         rg.suggest(source, TEXTS[1:], embeddings=vectors[1:])

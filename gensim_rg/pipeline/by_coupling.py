@@ -61,10 +61,11 @@ def by_coupling(
     )
     found = search(points, list(starts.values()), stream(seed, "flow"), words)
 
-    supports = dict(zip(solutions, (each.support() for each in found.by_model), strict=True))
-    estimates = {name: Estimate(*answer(own), curves[name], own) for name, own in supports.items()}
-    support = found.evidence.support()
-    num_topics, interval = answer(support, also=[each.num_topics for each in estimates.values()])
+    tuning = found.tuning
+    supports = dict(zip(solutions, (each.support(tuning) for each in found.by_model), strict=True))
+    estimates = {name: Estimate(*answer(own, tuning), curves[name], own) for name, own in supports.items()}
+    support = found.evidence.support(tuning)
+    num_topics, interval = answer(support, tuning, also=[each.num_topics for each in estimates.values()])
     scales = other_scales(found.evidence, support)
     found.stability(num_topics)  # visits that size, before any other that is not on the ladder
     finest = found.finest([*found.evidence.sizes.tolist(), num_topics])

@@ -1,6 +1,7 @@
 """Which topics come back when they are sought in other documents."""
 
 import numpy as np
+from scipy import sparse
 
 from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Integers, Sparse
@@ -12,6 +13,7 @@ from .vectors import Vectors, nearest_topics, topic_sums
 
 STABLE = 0.5  # a topic above this overlap replicates
 _DOCUMENTS_FOR_SPLITS, _MOST_SPLITS = 20_000, 4  # one split of a small corpus is noisy, and cheap to repeat
+_DENSE_DOCUMENTS_FOR_SPLITS = 5000
 
 
 class _Half:
@@ -38,7 +40,8 @@ class Replication:
     def __init__(self, vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.Generator) -> None:
         num_documents = vectors.shape[0]
         self._largest, self._shuffle = num_documents // 2, rng.permutation(num_documents)
-        num_splits = int(np.clip(_DOCUMENTS_FOR_SPLITS // num_documents, 1, _MOST_SPLITS))
+        budget = _DOCUMENTS_FOR_SPLITS if sparse.issparse(vectors) else _DENSE_DOCUMENTS_FOR_SPLITS
+        num_splits = int(np.clip(budget // num_documents, 1, _MOST_SPLITS))
         orders = [rng.permutation(num_documents) for _ in range(num_splits)]
         halves = [np.sort(order[side::2]) for order in orders for side in (0, 1)]
         self._halves = run_slices(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Integers, Sparse
@@ -14,9 +15,10 @@ from .modes import CLEAR_GAP, Modes, slow_modes
 from .neighbours import Neighbours, nearest
 from .replication import STABLE, Replication
 from .support import Evidence, answer
+from .tuning import FOR_EMBEDDINGS, TUNED, Tuning
 from .vectors import Vectors
 
-NUM_RUNS = 8
+NUM_RUNS, NUM_DENSE_RUNS = 8, 4
 _FIRST_LARGEST, _MOST_TOPICS = 200, 1000
 _MODES_PER_TOPIC = 1.2  # a gap shows only with some modes beyond it
 _DOCUMENTS_PER_TOPIC = 3
@@ -33,11 +35,12 @@ class Search:
     replication: Replication
     evidence: Evidence
     by_model: list[Evidence]
+    tuning: Tuning
 
     @property
     def is_undersized(self) -> bool:
         """Whether the answer is so near the largest size tried that there may be more topics."""
-        return bool(answer(self.evidence.support())[0] > _NEAR_THE_TOP * self.evidence.sizes[-1])
+        return bool(answer(self.evidence.support(self.tuning))[0] > _NEAR_THE_TOP * self.evidence.sizes[-1])
 
     def stability(self, size: int) -> Floats:
         return self.replication.stability(self.flow.at(size).pooled, size)
@@ -83,7 +86,8 @@ def _measure(
     gaps = modes.gaps()[:largest]
     clearest = [index + 1 for index in np.argsort(-gaps)[:3].tolist() if gaps[index] >= CLEAR_GAP]
     sizes = ladder(largest, clearest)
-    flow = Flow(modes, list(starts) * -(-NUM_RUNS // len(starts)), rng)
+    num_runs, tuning = (NUM_RUNS, TUNED) if sparse.issparse(vectors) else (NUM_DENSE_RUNS, FOR_EMBEDDINGS)
+    flow = Flow(modes, list(starts) * -(-num_runs // len(starts)), rng)
     replication = Replication(vectors, links, len(modes.values), rng)
     rows = []
     for size in progress("Renormalizing", sizes):
@@ -101,4 +105,4 @@ def _measure(
         Evidence(rising, cohesions, halves, runs, imbalance, gaps)
         for cohesions, halves, runs, imbalance in np.array(rows[::-1]).transpose(1, 2, 0)
     )
-    return Search(flow, replication, evidence, by_model)
+    return Search(flow, replication, evidence, by_model, tuning)

@@ -51,7 +51,8 @@ class Evidence:
 
     def support(self, tuning: Tuning = TUNED) -> Floats:
         """Element T - 1 is the weight of evidence for T topics: a broad hill, with a spike at a clear gap."""
-        score, sizes = self.terms() @ np.array(tuning[:-1]), np.arange(2, self.sizes[-1] + 1)
+        terms, sizes = self.terms(), np.arange(2, self.sizes[-1] + 1)
+        score = terms @ np.array(tuning[: terms.shape[1]]) + tuning.size_power * np.log(sizes)
         nearness = np.exp(-np.abs(np.log(sizes[:, None] / sizes)) / _TOLERANCE)
         score = np.log(nearness @ (np.exp(score - score.max()) / sizes))
         score += np.maximum(self.gaps[1:] - CLEAR_GAP, 0)

@@ -12,6 +12,17 @@ class Tuning(NamedTuple):
     imbalance: float
     inverse_size: float
     interval_level: float
+    size_power: float = 0.0  # the support is also multiplied by T to this power
 
 
 TUNED = Tuning(cohesion=5.16, halves=5.26, runs=0.87, imbalance=-5.2, inverse_size=-3.71, interval_level=0.74)
+# From `python -m benchmarks.embeddings CORPORA VECTORS fit`.
+FOR_EMBEDDINGS = Tuning(
+    cohesion=6.5,
+    halves=4.16,
+    runs=-0.01,
+    imbalance=-3.6,
+    inverse_size=4.37,
+    interval_level=0.82,
+    size_power=1.19,
+)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from ...engine.coupling.neighbours import NUM_NEIGHBOURS
 from ...engine.coupling.replication import STABLE
-from ...engine.coupling.search import NUM_RUNS
+from ...engine.coupling.search import NUM_DENSE_RUNS, NUM_RUNS
 from ...engine.coupling.significance import SIGNIFICANT
-from ...engine.coupling.tuning import TUNED
+from ...engine.coupling.tuning import FOR_EMBEDDINGS, TUNED
 from ...engine.prevalence.intervals import LEVEL
 from ...inputs.sampling import PASSAGE_TOKENS
 from ..prevalence.scores import is_recounted
@@ -160,13 +160,14 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
     if evidence is None:
         return [[test, "It must also hold enough distinct documents that share words."]]
     num_models = len(suggestion.estimates)
+    num_runs, tuning = (NUM_DENSE_RUNS, FOR_EMBEDDINGS) if has_vectors else (NUM_RUNS, TUNED)
     flow = [
         test,
         f"Each document was linked to its nearest neighbours (up to {NUM_NEIGHBOURS}) by "
         f"{_similarity(suggestion)}, and the leading eigenvectors (slow modes) of these links and of "
         f"{'those by shared words' if has_vectors else 'all pairwise similarities'} gave each document a "
         "position.",
-        f"From the models' topics, {num_models * -(-NUM_RUNS // num_models)} runs went down a ladder of "
+        f"From the models' topics, {num_models * -(-num_runs // num_models)} runs went down a ladder of "
         f"sizes from {evidence.sizes[-1]} topics to 2. At each size they founded new topics where documents "
         "fitted badly (so there can be more topics than the models had), merged the closest topics, let "
         "the documents settle, and were pooled.",
@@ -178,7 +179,7 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
         "its topics' sizes and the spectral gap, with weights fitted on labelled public corpora. "
         "The scores, interpolated and smoothed over nearby sizes, give the support for each number of "
         "topics, and we took its highest peak.",
-        f"The plausible range spans the sizes with at least {TUNED.interval_level:.0%} of the peak's "
+        f"The plausible range spans the sizes with at least {tuning.interval_level:.0%} of the peak's "
         "support, and each model's own answer. It is calibrated to hold the number of categories that "
         "people gave such corpora about four times in five, and is not a confidence interval.",
         "A topic's stability is the least Jaccard overlap in documents among it and its best match in "

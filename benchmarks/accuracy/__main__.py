@@ -46,8 +46,12 @@ def main(corpora: Path, parts: tuple[str, ...], jobs: int) -> None:
             rows = _left_out(default(real), real, jobs)
             whole = [row for row in rows if row["group"] in tables.WHOLE]
             shown = ["Each family left out of the fit:", tables.summary(rows), tables.topic_quality(whole)]
-            shown += [tables.each_corpus(whole), "With the shipped weights:"]
-            shown += [tables.summary(default([*real, *cases.planted_cases(), *cases.null_cases(corpora)]))]
+            shown += [tables.each_corpus(whole), "Corpora that take no part in the fit:"]
+            tuning, known = (
+                fitting.fit(default(real)),
+                default([*cases.planted_cases(), *cases.null_cases(corpora)]),
+            )
+            shown += [tables.summary([fitting.answered(row, tuning) for row in known])]
         elif part == "seeds":
             raw = [case for case in real if case.group == "raw"]
             second = measure(f"seed1-{code_version()}", partial(ours.run_default, seed=1), raw, jobs)

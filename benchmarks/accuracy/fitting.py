@@ -43,16 +43,17 @@ def _weights(rows: list[dict]) -> np.ndarray:
 
 
 def fit(rows: list[dict]) -> Tuning:
-    """The weights, and the highest level whose intervals reach the labels of four raw corpora in five."""
+    """The weights, and the highest level at which each group's intervals reach 80% of its labels."""
     rows = [row for row in rows if row["evidence"]]
     tuning = Tuning(*np.round(_weights(rows), 2).tolist(), interval_level=1)
-    raw = [(row, _evidence(row).support(tuning)) for row in rows if row["group"] == "raw"]
+    groups = [
+        [(row, _evidence(row).support(tuning)) for row in rows if row["group"] == name]
+        for name in {row["group"] for row in rows}
+    ]
     for level in _LEVELS:
         tuning = tuning._replace(interval_level=round(float(level), 2))
-        # One more miss than was seen allows for the next corpus.
-        if sum(reaches(row, answer(support, tuning)[1]) for row, support in raw) >= _COVERAGE * (
-            len(raw) + 1
-        ):
+        reached = ([reaches(row, answer(support, tuning)[1]) for row, support in each] for each in groups)
+        if min(map(np.mean, reached)) >= _COVERAGE:
             break
     return tuning
 

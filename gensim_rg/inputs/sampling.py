@@ -29,7 +29,7 @@ class SampledCorpus:
     ----------
     rows : every input row.
     sample : up to `SAMPLE_DOCUMENTS` documents or passages, in random order.
-    sample_rows : the input row of each of those, unless they are passages, which `whole` forbids.
+    sample_rows : the input row of each of those, which several passages share. `whole` forbids passages.
     function_words : marks the words that must make no topic, where cleaning has not taken them out.
     unthinned : the drawn documents whole, each times its number of copies, as a model would have seen them.
     num_documents, num_tokens : of all the rows, with tokens in the units of their values.
@@ -106,9 +106,13 @@ class SampledCorpus:
         self.num_used, self.num_passages = len(used), 0
         self.sample_rows = drawn[used]
         if rows.holds_tokens and not self._whole and _are_few_and_long(self.sample):
-            passages = self._counted(_passages(rows.take(drawn[used], keep_order=True)))
-            passages = _rows_of(passages, rng.permutation(passages.num_documents)[:SAMPLE_DOCUMENTS])
-            self.sample, self.num_passages = passages, passages.num_documents
+            long = rows.take(drawn[used], keep_order=True)
+            passages = _passages(long)
+            kept = rng.permutation(len(passages))[:SAMPLE_DOCUMENTS]
+            self.sample, self.num_passages = _rows_of(self._counted(passages), kept), len(kept)
+            self.sample_rows = self.sample_rows[
+                np.searchsorted(long.bounds, passages.bounds[kept], "right") - 1
+            ]
 
     def _function_words(self, documents: Corpus) -> Mask:
         if self.cleaning and "auto" in self.cleaning.stop_words:

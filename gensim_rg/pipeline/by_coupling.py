@@ -59,7 +59,7 @@ def by_coupling(
     points, words = (
         (vectors[linked], None) if embeddings is None else (centred(embeddings[linked]), vectors[linked])
     )
-    found = search(points, list(starts.values()), stream(seed, "flow"), words)
+    found = search(points, list(starts.values()), stream(seed, "flow"), words, documents.sample_rows[linked])
 
     tuning = found.tuning
     supports = dict(zip(solutions, (each.support(tuning) for each in found.by_model), strict=True))
@@ -163,7 +163,8 @@ def _no_topics(
     stages = tuple(replace(stage, stability=np.zeros(len(stage.nodes))) for stage in tree.stages)
     certain = np.ones(1)
     estimates = {name: Estimate(1, (1, 1), curve, certain) for name, curve in curves.items()}
-    few = [f"With only {sample.num_documents} documents, real topics may not stand out from chance."]
+    counted = "distinct documents (copies count once)" if documents.num_copies else "documents"
+    few = [f"With only {sample.num_documents} {counted}, real topics may not stand out from chance."]
     warnings = few * (sample.num_documents < _FEW_DOCUMENTS)
     return Verdict(1, (1, 1), estimates, replace(tree, stages=stages), name, certain, (), warnings, finest=1)
 

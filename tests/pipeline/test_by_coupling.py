@@ -1,5 +1,7 @@
 """What the default method promises beyond a number: unequal sizes, replication, and honesty about doubt."""
 
+from random import Random
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
@@ -63,6 +65,15 @@ def test_topics_that_do_not_replicate_are_only_a_best_guess():
         suggestion = rg.suggest(corpus=plant(30, 1500, 8, filler=0.4, seed=30).counts, start_topics=40)
     assert not suggestion.is_clear
     assert str(suggestion).startswith(f"No clear number: the best guess is {suggestion.num_topics} topics")
+
+
+def test_a_topic_that_is_one_long_documents_own_words_does_not_replicate():
+    def book(number):
+        words = [f"c{i}" for i in range(300)] + [f"b{number}n{i}" for i in range(60)]
+        return Random(number).choices(words, k=4000)
+
+    with pytest.warns(rg.TopicWarning, match="no clear number: none of the 6 topics"):
+        assert rg.suggest(corpus=[book(number) for number in range(6)], start_topics=12).finest < 6
 
 
 def test_an_interval_too_wide_to_be_advice_is_no_clear_number(monkeypatch):

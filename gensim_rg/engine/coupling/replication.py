@@ -37,13 +37,17 @@ class _Half:
 class Replication:
     """Pairs of flows on disjoint halves of the documents. They start from no model, since each saw both."""
 
-    def __init__(self, vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self, vectors: Vectors, links: Sparse, sources: Integers, num_modes: int, rng: np.random.Generator
+    ) -> None:
+        """`sources` numbers, from 0, the document of each row. A document's passages stay together."""
         num_documents = vectors.shape[0]
-        self._largest, self._shuffle = num_documents // 2, rng.permutation(num_documents)
+        self._shuffle = rng.permutation(num_documents)
         budget = _DOCUMENTS_FOR_SPLITS if sparse.issparse(vectors) else _DENSE_DOCUMENTS_FOR_SPLITS
         num_splits = int(np.clip(budget // num_documents, 1, _MOST_SPLITS))
-        orders = [rng.permutation(num_documents) for _ in range(num_splits)]
-        halves = [np.sort(order[side::2]) for order in orders for side in (0, 1)]
+        orders = [rng.permutation(int(sources.max()) + 1) for _ in range(num_splits)]
+        halves = [np.flatnonzero(np.isin(sources, order[side::2])) for order in orders for side in (0, 1)]
+        self._largest = min(map(len, halves))
         self._halves = run_slices(
             lambda job: _Half(vectors, links, job[0], min(num_modes, self._largest), job[1]),
             list(zip(halves, rng.spawn(len(halves)), strict=True)),

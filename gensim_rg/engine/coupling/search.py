@@ -23,6 +23,7 @@ _FIRST_LARGEST, _MOST_TOPICS = 200, 1000
 _MODES_PER_TOPIC = 1.2  # a gap shows only with some modes beyond it
 _DOCUMENTS_PER_TOPIC = 3
 _ISOLATED = 0.68  # an eigenvalue this high is still a separate group of documents
+_FEWEST_SOURCES = 4  # with fewer, topics can only be asked to come back in other passages
 _NEAR_THE_TOP = 0.8
 _WORD_LINKS = 0.7  # their weight in all, as a share of the embeddings'
 
@@ -52,32 +53,45 @@ class Search:
 
 
 def search(
-    vectors: Vectors, starts: Sequence[Integers], rng: np.random.Generator, words: Vectors | None = None
+    vectors: Vectors,
+    starts: Sequence[Integers],
+    rng: np.random.Generator,
+    words: Vectors | None = None,
+    sources: Integers | None = None,
 ) -> Search:
     """Renormalize each of `starts`, which give the documents' main topics in one model each.
 
     Where `vectors` are embeddings, neighbours by `words` are linked too, for terms that an encoder blurs.
+    Where they are passages, `sources` gives the document of each.
     """
     neighbours = nearest(vectors)
     links, num_documents = neighbours.links(), vectors.shape[0]
     if words is not None and words.nnz:
         by_words = nearest(words).links()
         links = compact(links + by_words * np.float32(_WORD_LINKS * links.sum() / by_words.sum()))
+    sources = _numbered(np.arange(num_documents) if sources is None else sources)
     limit = max(2, min(_MOST_TOPICS, num_documents // _DOCUMENTS_PER_TOPIC))
     largest = min(_FIRST_LARGEST, limit)
     while True:
         modes = slow_modes(vectors, links, min(round(_MODES_PER_TOPIC * largest) + 8, num_documents), rng)
         if largest == limit or modes.values[largest - 1] < _ISOLATED:
-            found = _measure(vectors, neighbours, links, modes, starts, largest, rng)
+            found = _measure(vectors, neighbours, links, sources, modes, starts, largest, rng)
             if largest == limit or not found.is_undersized:
                 return found
         largest = min(2 * largest, limit)
+
+
+def _numbered(sources: Integers) -> Integers:
+    """From 0 in order of appearance, so that the order of the user's rows plays no part."""
+    _, first, distinct = np.unique(sources, return_index=True, return_inverse=True)
+    return first.argsort().argsort()[distinct] if len(first) >= _FEWEST_SOURCES else np.arange(len(sources))
 
 
 def _measure(
     vectors: Vectors,
     neighbours: Neighbours,
     links: Sparse,
+    sources: Integers,
     modes: Modes,
     starts: Sequence[Integers],
     largest: int,
@@ -88,7 +102,7 @@ def _measure(
     sizes = ladder(largest, clearest)
     num_runs, tuning = (NUM_RUNS, TUNED) if sparse.issparse(vectors) else (NUM_DENSE_RUNS, FOR_EMBEDDINGS)
     flow = Flow(modes, list(starts) * -(-num_runs // len(starts)), rng)
-    replication = Replication(vectors, links, len(modes.values), rng)
+    replication = Replication(vectors, links, sources, len(modes.values), rng)
     rows = []
     for size in progress("Renormalizing", sizes):
         runs, pooled = flow.at(size)

@@ -15,7 +15,9 @@ class Tuning(NamedTuple):
     size_power: float = 0.0  # the support is also multiplied by T to this power
 
 
-TUNED = Tuning(cohesion=5.16, halves=5.26, runs=0.87, imbalance=-5.2, inverse_size=-3.71, interval_level=0.74)
+TUNED = Tuning(
+    cohesion=5.38, halves=3.25, runs=1.08, imbalance=-5.16, inverse_size=-2.53, interval_level=0.73
+)
 # From `python -m benchmarks.embeddings CORPORA VECTORS fit`.
 FOR_EMBEDDINGS = Tuning(
     cohesion=6.5,

@@ -1,0 +1,1 @@
+"""Topics from embeddings, beside BERTopic and EVoC on the same vectors."""

@@ -1,6 +1,5 @@
 """Our answers: under default settings, and from each library, starting size, row order and cleaning."""
 
-import time
 import warnings
 from typing import Any
 
@@ -58,9 +57,7 @@ def describe(sample: Sample, suggestion: rg.Suggestion) -> dict:
 
 def run_default(sample: Sample, seed: int = 0) -> dict:
     """`suggest(corpus=...)`."""
-    start = time.process_time()
-    suggestion = quietly_suggest(corpus=sample.documents, random_state=seed)
-    return {"seconds": time.process_time() - start} | describe(sample, suggestion)
+    return describe(sample, quietly_suggest(corpus=sample.documents, random_state=seed))
 
 
 def run_at(sample: Sample, num_topics: int) -> dict:

@@ -79,16 +79,15 @@ def each_corpus(rows: list[dict]) -> str:
         (
             row["name"],
             " or ".join("-".join(dict.fromkeys(f"{end:.0f}" for end in ends)) for ends in row["ranges"]),
-            f"{row['answer']}{'' if row['is_clear'] else '?'}",
+            row["answer"],
             "{}-{}".format(*row["interval"]),
             row["finest"],
             f"{row['ami']:.2f}",
             f"{row['ari']:.2f}",
-            f"{row['seconds']:.0f}",
         )
         for row in rows
     ]
-    return markdown(("Corpus", "Truth", "Answer", "Interval", "`finest`", "AMI", "ARI", "CPU s"), lines)
+    return markdown(("Corpus", "Truth", "Answer", "Interval", "`finest`", "AMI", "ARI"), lines)
 
 
 def two_seeds(first: list[dict], second: list[dict]) -> str:

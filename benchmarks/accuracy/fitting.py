@@ -13,41 +13,41 @@ _COVERAGE = 0.8
 _LEVELS = np.arange(0.95, 0, -0.01)
 
 
-def _evidence(row: dict) -> Evidence:
+def evidence_of(row: dict) -> Evidence:
     return Evidence(**{name: np.array(values) for name, values in row["evidence"].items()})
 
 
-def _weights(rows: list[dict]) -> np.ndarray:
+def likeliest_weights(
+    rows: list[dict], kinds: list, *, with_power: bool = False, ridge: float = 0
+) -> list[float]:
     """Maximum likelihood of the right sizes under a softmax of the score over ln T.
 
-    The whole corpora together weigh as much as all the ladders.
+    The rows of each of the `kinds` weigh the same in all. `with_power` adds ln T as a last term.
     """
-    is_whole = [row["group"] in WHOLE for row in rows]
     cases = []
-    for row, kind in zip(rows, is_whole, strict=True):
-        terms = _evidence(row).terms()
+    for row, kind in zip(rows, kinds, strict=True):
+        terms = evidence_of(row).terms()
         sizes = np.arange(2, len(terms) + 2)
+        terms = np.column_stack([terms, np.log(sizes)]) if with_power else terms
         right = special.softmax(-0.5 * (miss(row, sizes) / _LABEL_NOISE) ** 2 - np.log(sizes))
-        cases.append((terms, -np.log(sizes), right @ terms, 1 / is_whole.count(kind)))
+        cases.append((terms - right @ terms, sizes, 1 / kinds.count(kind)))
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, gradient = 0.0, np.zeros(len(weights))
-        for terms, base, right_terms, share in cases:
-            score = terms @ weights + base
-            scaled = np.exp(score - score.max())
-            total += share * (np.log(scaled.sum()) + score.max() - right_terms @ weights)
-            gradient += share * (scaled @ terms / scaled.sum() - right_terms)
+        total, gradient = ridge * weights @ weights, 2 * ridge * weights
+        for terms, sizes, share in cases:
+            odds = np.exp(terms @ weights) / sizes
+            total, gradient = total + share * np.log(odds.sum()), gradient + share * odds @ terms / odds.sum()
         return total, gradient
 
-    return optimize.minimize(loss, np.zeros(5), jac=True).x
+    return np.round(optimize.minimize(loss, np.zeros(5 + with_power), jac=True).x, 2).tolist()
 
 
 def fit(rows: list[dict]) -> Tuning:
     """The weights, and the highest level at which each group's intervals reach 80% of its labels."""
     rows = [row for row in rows if row["evidence"]]
-    tuning = Tuning(*np.round(_weights(rows), 2).tolist(), interval_level=1)
+    tuning = Tuning(*likeliest_weights(rows, [row["group"] in WHOLE for row in rows]), interval_level=1)
     groups = [
-        [(row, _evidence(row).support(tuning)) for row in rows if row["group"] == name]
+        [(row, evidence_of(row).support(tuning)) for row in rows if row["group"] == name]
         for name in {row["group"] for row in rows}
     ]
     for level in _LEVELS:
@@ -62,7 +62,7 @@ def answered(row: dict, tuning: Tuning) -> dict:
     """The row with the answer and interval that these weights give."""
     if not row["evidence"]:
         return row
-    size, interval = answer(_evidence(row).support(tuning), tuning)
+    size, interval = answer(evidence_of(row).support(tuning), tuning)
     return row | {"answer": size, "interval": interval}
 
 

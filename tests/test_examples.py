@@ -9,7 +9,7 @@ import pytest
 EXAMPLES = Path(__file__).parents[1] / "examples"
 # What each script must print, and the files that it must leave.
 EXPECTED = {
-    "after_gensim": (r"Use \d+ topics(?s:.*)\n1 0\.\d+\*", []),
+    "after_gensim": (r"\d+ topics; up to(?s:.*)\n1 0\.\d+\*", []),
     "block_model": (r"(?i)topics", []),
     "consensus": (r"\d+ topics; up to(?s:.*)gensim .*\ntomotopy .*\nplsa (?s:.*)entropy minimum is at", []),
     "dask_cluster": (r"\d+ topics; up to(?s:.*)Curve\(successive, 20 to 2", []),

@@ -3,7 +3,6 @@
 import gzip
 import itertools
 import json
-import resource
 import sys
 import time
 from collections.abc import Iterator
@@ -20,25 +19,20 @@ from .clock import process
 JOBS = {
     "tenth": "a tenth of `timing_imdb`, streamed",
     "whole": "`timing_imdb`, streamed",
-    "million": "`timing_imdb` ten times over (1,000,000 documents), address space capped at 4 GB",
     "wide": "1,000 topics x 200,000 words, 50 planted topics",
 }
 SAMPLE_SIZES = (5_000, 20_000, 100_000)
 
 
-def _stream(folder: str, repeats: int = 1) -> Iterator[list[str]]:
-    for _ in range(repeats):
-        with gzip.open(Path(folder, "timing_imdb.tsv.gz"), "rt", encoding="utf-8") as lines:
-            yield from (line.split("\t", 1)[1].split() for line in lines)
+def _stream(folder: str) -> Iterator[list[str]]:
+    with gzip.open(Path(folder, "timing_imdb.tsv.gz"), "rt", encoding="utf-8") as lines:
+        yield from (line.split("\t", 1)[1].split() for line in lines)
 
 
 def _run(folder: str, job: str) -> None:
     rg.suggest(corpus=plant(3, 200).counts).to_gensim()  # loads the kernels
     model = None
-    if job == "million":
-        resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9,) * 2)
-        corpus = _stream(folder, 10)
-    elif job == "wide":
+    if job == "wide":
         corpus = plant(50, 10_000, 200, 200_000).counts
         model = rg.PlsaModel(corpus, 1000, iterations=10)
     else:

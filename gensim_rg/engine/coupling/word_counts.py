@@ -38,7 +38,10 @@ class WordCounter:
             factors.update_documents(1 / size)
             factors.document_counts[np.arange(len(labels)), labels] += corpus.lengths
             factors.update_words()
-        counts = factors.word_counts * (self._source.frequencies / factors.word_totals())[:, None]
+        counts = (
+            factors.word_counts
+            * (self._source.frequencies / factors.word_totals()).astype(np.float32)[:, None]
+        )
         factors.update_documents()
         return Stage.from_dense(nodes, counts, fit_alpha(factors.mixtures()), stability)
 

@@ -66,23 +66,23 @@ def contradicts_dictionary(corpus: WordUsage, dictionary: WordUsage, *, has_coun
     if not has_counts:  # tf-idf drops a word that is in every document
         recorded[:, (found[0] == 0) & (recorded[0] >= corpus.num_documents)] = 0
 
-    def misfits(these: Floats, those: Floats) -> Integers:
+    def mismatches(these: Floats, those: Floats) -> Integers:
         """The words whose change cannot come from leaving out, or adding, the `spare` documents."""
         change = (those - these) * (1 if spare >= 0 else -1)
         return np.flatnonzero((change < 0).any(axis=0) | (change[0] > abs(spare)))
 
-    wrong = misfits(found, recorded)
+    wrong = mismatches(found, recorded)
     if len(wrong) < _FEWEST_MISFITS:
         return False
     if _has_moved_run(found, recorded, wrong):
         return True
     in_order = np.sort(found), np.sort(recorded)
     is_far = np.abs(found - recorded).sum() > 5 * np.abs(in_order[0] - in_order[1]).sum()
-    return bool(is_far and not len(misfits(*in_order)))
+    return bool(is_far and not len(mismatches(*in_order)))
 
 
 def _has_moved_run(found: Floats, recorded: Floats, wrong: Integers) -> bool:
-    """Whether a run of ids that holds misfits repeats, beyond chance, the frequencies of another."""
+    """Whether a run of ids that holds mismatches repeats, beyond chance, the frequencies of another."""
     size = found.shape[1]
     kinds = np.unique(np.hstack([found, recorded]), axis=1, return_inverse=True)[1].ravel()
     own, theirs = kinds[:size], np.pad(kinds[size:], MAX_SHIFT, constant_values=-1)

@@ -83,7 +83,9 @@ def test_text_under_the_name_xls(tmp_path):
 
 def test_parquet_keeps_rows_and_types(tmp_path):
     pytest.importorskip("pyarrow")
-    frame = pd.DataFrame([*RECORDS, {"id": 9}]).assign(when=pd.Timestamp("2021-03-04", tz="UTC"))
+    frame = pd.DataFrame([*RECORDS, {"id": 9}]).assign(
+        when=pd.Timestamp("2021-03-04", tz="UTC").as_unit("ms")
+    )
     frame.to_parquet(tmp_path / "data")
     assert read(tmp_path / "data") == [*STORIES, ""]
     pd.testing.assert_frame_equal(read_table(tmp_path / "data"), frame)

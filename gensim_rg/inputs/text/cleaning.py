@@ -11,8 +11,7 @@ from ...runtime.arrays import Integers, Mask
 from ..census import Census
 from ..copies import word_hashes
 from ..corpus import Corpus
-from ..files.options import FileOptions
-from ..origin import Opened, open_corpus
+from ..origin import Opened
 from ..reading import read_rows
 from ..rows import Rows
 from ..vocabulary import Vocabulary
@@ -25,7 +24,6 @@ from .words import fold, words_keeping
 MAX_WORDS = 30_000
 _DOCUMENTS_OF_EVIDENCE = 10_000
 _REMOVED_WORDS_SHOWN = 30
-_DEFAULTS = CleaningOptions()
 
 
 @dataclass(frozen=True)
@@ -79,14 +77,6 @@ class Cleaning:
 
     def applied(self, rows: Rows, vocabulary: Vocabulary) -> Rows:
         return _as_terms(rows, self, vocabulary if self.phrases else ()).in_vocabulary(vocabulary)
-
-
-def clean(texts: Iterable[str], options: CleaningOptions = _DEFAULTS) -> tuple[Corpus, Cleaning]:
-    """Counts with one row for each text, and what was done."""
-    opened = open_corpus(texts, FileOptions(), tokenized=options.tokenized)
-    rows = read_rows(opened, words_in=words_keeping(given_words(options.keep_words)))
-    rows, cleaning = clean_rows(rows, Census(rows, by_word=True), options, is_raw=opened.is_raw)
-    return rows.whole(), cleaning
 
 
 def clean_rows(

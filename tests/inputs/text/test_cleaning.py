@@ -4,10 +4,9 @@ from itertools import compress
 import pytest
 
 from gensim_rg.inputs.corpus import as_corpus
-from gensim_rg.inputs.documents import read_new
-from gensim_rg.inputs.text.cleaning import Cleaning, clean
+from gensim_rg.inputs.documents import read_new, training_counts
+from gensim_rg.inputs.text.cleaning import Cleaning
 from gensim_rg.inputs.text.function_words import function_words
-from gensim_rg.inputs.text.options import CleaningOptions
 
 from ..prose import ENGLISH, GERMAN, SUBJECTS, prose, spelled, words_in
 
@@ -20,8 +19,12 @@ LINES = [
 CONTENT = {"bread", "boat", "rise", "oven", "sank", "chef"}
 
 
+def clean(texts, **options):
+    return training_counts(texts, None, options)
+
+
 def vocabulary(texts, **options):
-    return set(clean(texts, CleaningOptions(**options))[0].vocabulary)
+    return set(clean(texts, **options)[0].vocabulary)
 
 
 def marked(corpus):
@@ -119,7 +122,7 @@ def test_lemmas_and_phrases():
 def test_the_record_cleans_new_documents_in_the_same_way(options):
     english = prose(subjects=[f"{SUBJECTS[0]} war ovens R", *SUBJECTS[1:]])
     texts = [f"<p>{text} New York</p>" for text in english] + prose(grammar=GERMAN) + [""]
-    corpus, cleaning = clean(texts, CleaningOptions(**options))
+    corpus, cleaning = clean(texts, **options)
     restored = Cleaning.from_dict(json.loads(json.dumps(cleaning.to_dict())))
     assert restored == cleaning and bool(cleaning.removed) == cleaning.is_raw
     assert spelled(read_new(texts[::-7], corpus.vocabulary, restored).whole()) == spelled(corpus)[::-7]

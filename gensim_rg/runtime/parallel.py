@@ -52,11 +52,9 @@ def run_slices(function: Callable[[Item], Result], slices: Sequence[Item]) -> li
             results[index] = function(slices[index])
 
     num_threads = thread_count()
-    num_helpers = min(num_threads, len(slices)) - 1
-    if num_helpers < 1:
-        for index in pending:
-            checkpoint()
-            results[index] = function(slices[index])
+    num_helpers = max(min(num_threads, len(slices)) - 1, 0)
+    if not num_helpers:
+        copy_context().run(drain)
         return list(results.values())
     with ThreadPoolExecutor(num_helpers) as pool:
         helpers = [pool.submit(copy_context().run, drain) for _ in range(num_helpers)]

@@ -61,7 +61,7 @@ class Replication:
     def stability(self, labels: Integers, size: int) -> Floats:
         """For each topic, the least Jaccard overlap among it and its best match in either half.
 
-        The two matches must overlap each other, which no document that they both learnt from can cause.
+        The two matches must overlap each other too, since the topic itself saw both halves' documents.
         """
         scores, shape = [], (size, size)
         for first, second in self._pairs(size):

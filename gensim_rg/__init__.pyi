@@ -7,6 +7,7 @@ from .models.hsbm.labelled import lda_description_length as lda_description_leng
 from .models.hsbm.labelled import overlap_description_length as overlap_description_length
 from .models.hsbm.model import HsbmModel as HsbmModel
 from .models.plsa import PlsaModel as PlsaModel
+from .models.vlda import VldaModel as VldaModel
 from .pipeline.estimator import TopicModel as TopicModel
 from .pipeline.renormalize import renormalize as renormalize
 from .pipeline.renormalize import renyi_entropy as renyi_entropy

@@ -1,6 +1,7 @@
 """One way to fit each family of topic models that a sweep can run."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,11 @@ from ..inputs.vocabulary import words_or_ids
 from ..runtime.limits import whole_number
 from ..runtime.parallel import checkpoint
 from ..runtime.seeds import library_seed
+from .glda import GldaModel
+from .plsa import PlsaModel
+from .vlda import VldaModel
+
+_ONLINE_OPTIONS = {"update_every", "chunksize", "decay", "offset"}
 
 
 class Family(NamedTuple):
@@ -35,25 +41,25 @@ def _read_for_glda(corpus: Any, id2word: Any, options: dict[str, Any]) -> Tokens
     return training_tokens(corpus, id2word, {}, keep_order=window > 0)[0]
 
 
-def _fit_plsa(corpus: Corpus, num_topics: int, seed: int, **options: Any) -> Any:
-    from .plsa import PlsaModel
-
-    return PlsaModel(corpus, num_topics, random_state=seed, **options)
-
-
-def _fit_glda(tokens: Tokens, num_topics: int, seed: int, **options: Any) -> Any:
-    from .glda import GldaModel
-
-    return GldaModel(tokens, num_topics, random_state=seed, **options)
+def _fit_bundled(
+    kind: Callable[..., Any], documents: Corpus | Tokens, num_topics: int, seed: int, **options: Any
+) -> Any:
+    return kind(documents, num_topics, random_state=seed, **options)
 
 
 def _fit_gensim(corpus: Corpus, num_topics: int, seed: int, **options: Any) -> Any:
     from gensim.models import LdaModel
 
-    id2word = dict(enumerate(words_or_ids(corpus.vocabulary, corpus.num_words)))
     # gensim's own defaults undertrain, and spend time on a perplexity that is only logged.
-    options = {"passes": 10, "eval_every": None} | options
-    return LdaModel(list(corpus.bags()), num_topics, id2word, random_state=library_seed(seed), **options)
+    defaults: dict[str, Any] = {"passes": 10, "eval_every": None}
+    if _ONLINE_OPTIONS.isdisjoint(options):
+        # `update_every=0` alone still damps each update, and refits alpha to each chunk. In float32, the
+        # epsilon that gensim adds to a word's probability outweighs a rare word's, and the word is lost.
+        defaults |= {"update_every": 0, "decay": 0, "chunksize": corpus.num_documents, "dtype": np.float64}
+        defaults |= {"alpha": "auto", "eta": 0.01}
+    id2word = dict(enumerate(words_or_ids(corpus.vocabulary, corpus.num_words)))
+    bags = list(corpus.bags())
+    return LdaModel(bags, num_topics, id2word, random_state=library_seed(seed), **defaults | options)
 
 
 def _fit_tomotopy(tokens: Tokens, num_topics: int, seed: int, iterations: int = 200, **options: Any) -> Any:
@@ -74,8 +80,9 @@ def _fit_tomotopy(tokens: Tokens, num_topics: int, seed: int, iterations: int = 
 
 
 FAMILIES = {
-    "plsa": Family(_read_counts, _fit_plsa, holds_gil=False),
-    "glda": Family(_read_for_glda, _fit_glda, holds_gil=False),
+    "plsa": Family(_read_counts, partial(_fit_bundled, PlsaModel), holds_gil=False),
+    "vlda": Family(_read_counts, partial(_fit_bundled, VldaModel), holds_gil=False),
+    "glda": Family(_read_for_glda, partial(_fit_bundled, GldaModel), holds_gil=False),
     "gensim": Family(_read_counts, _fit_gensim, holds_gil=True),
     "tomotopy": Family(_read_tokens, _fit_tomotopy, holds_gil=True),
 }

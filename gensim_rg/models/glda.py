@@ -1,6 +1,5 @@
 """Granulated LDA (Koltcov and others, 2016), and ordinary collapsed Gibbs LDA as its special case."""
 
-import numbers
 from functools import cached_property
 from typing import Any
 
@@ -16,9 +15,8 @@ from ..runtime.limits import MAX_CELLS, check_model_size, whole_number
 from ..runtime.progress import progress
 from ..runtime.seeds import RandomState, as_seed, stream
 from .base import BundledModel
+from .checks import check_document_cells, read_prior
 from .gibbs import GibbsSampler
-
-_PRIOR_RANGE = (1e-8, 1e8)  # keeps the sampler's products within float32
 
 
 class GldaModel(BundledModel):
@@ -63,13 +61,13 @@ class GldaModel(BundledModel):
         **corpus_options: Any,
     ) -> None:
         self.num_topics = whole_number("num_topics", num_topics, 1)
-        self.alpha, self.eta = _prior("alpha", alpha), _prior("eta", eta)
+        self.alpha, self.eta = read_prior("alpha", alpha), read_prior("eta", eta)
         self.window = whole_number("window", window, 0)
         self.iterations = whole_number("iterations", iterations, 1)
         tokens, self.cleaning = training_tokens(texts, id2word, corpus_options, keep_order=self.window > 0)
         self._tokens, self.corpus = tokens, tokens.corpus
         check_model_size(self.num_topics, self.corpus.num_words)
-        _check_document_counters(self.corpus.num_documents, self.num_topics)
+        check_document_cells(self.corpus.num_documents, self.num_topics, MAX_CELLS, bytes_each=4)
 
         shape = (self.corpus.num_documents, self.corpus.num_words, self.num_topics)
         rng = stream(as_seed(random_state), "glda")
@@ -114,20 +112,3 @@ def joint_log_likelihood(
         total += (gammaln(counts.data + prior) - gammaln(prior)).sum()
         total -= (gammaln(counts.sum(axis=1) + size * prior) - gammaln(size * prior)).sum()
     return float(total)
-
-
-def _prior(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be one number, not {value!r}.")
-    low, high = _PRIOR_RANGE
-    if not low <= float(value) <= high:
-        raise ValueError(f"{name} must be positive, from {low:g} to {high:g}, not {value}.")
-    return float(value)
-
-
-def _check_document_counters(num_documents: int, num_topics: int) -> None:
-    if (cells := num_documents * num_topics) > MAX_CELLS:
-        raise ValueError(
-            f"{num_documents:,} documents x {num_topics:,} topics would need about {cells * 4 / 1e9:,.1f} GB "
-            f"of counters. The limit is {MAX_CELLS:,} cells: use fewer topics, or a sample of the documents."
-        )

@@ -45,7 +45,7 @@ _unfinished: dict[str, tuple[set[int], dict[int, _Point]]] = {}
 def sweep(
     corpus: Any,
     num_topics: Iterable[int] = range(2, 101),
-    model: Literal["plsa", "glda", "gensim", "tomotopy"] = "plsa",
+    model: Literal["plsa", "vlda", "glda", "gensim", "tomotopy"] = "plsa",
     *,
     id2word: Any = None,
     random_state: RandomState = 0,
@@ -61,10 +61,11 @@ def sweep(
     Parameters
     ----------
     corpus : in any form that `suggest` takes; read once.
+    model : `PlsaModel`, `VldaModel` or `GldaModel`, which are the paper's three, or a library's LDA.
     random_state : the seed of every fit, so a point does not depend on the rest of the grid.
     cache : a folder in which each finished fit leaves a small file, for any later process to reuse.
-    options : passed to the model, such as `window=0` for "glda". "gensim" makes 10 `passes` and
-        "tomotopy" 200 `iterations` unless told otherwise.
+    options : passed to the model, such as `window=0` for "glda". "gensim" makes 10 `passes` of batch
+        EM and "tomotopy" 200 `iterations` unless told otherwise.
 
     Returns
     -------

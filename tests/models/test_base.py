@@ -18,9 +18,10 @@ REVERSED = pd.DataFrame(CORPUS.counts.toarray(), columns=CORPUS.vocabulary).iloc
     params=[
         lambda corpus, **words: rg.PlsaModel(corpus, 3, **words),
         lambda corpus, **words: rg.GldaModel(corpus, 3, window=0, iterations=5, **words),
+        lambda corpus, **words: rg.VldaModel(corpus, 3, iterations=3, **words),
         rg.HsbmModel,
     ],
-    ids=["plsa", "glda", "hsbm"],
+    ids=["plsa", "glda", "vlda", "hsbm"],
 )
 def fit(request):
     return request.param

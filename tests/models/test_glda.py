@@ -110,7 +110,7 @@ def test_a_window_refuses_bags_of_words(bags):
         ([[(0, 0.5)]], {"window": 0}, ValueError, "whole counts"),
         ([[(0, 1e12)]], {"window": 0}, ValueError, "GB of memory"),
         ([[(0, 2e7)]], {"window": 0}, ValueError, "One word or document"),
-        ([["a"]] * 200_001, {"num_topics": 2000}, ValueError, "GB of counters"),
+        ([["a"]] * 200_001, {"num_topics": 2000}, ValueError, "400,000,000 cells"),
         ([[], []], {}, ValueError, "empty"),
         ([["some"], "raw text"], {}, TypeError, "in the same form"),
         (TEXTS, {"window": -1}, ValueError, "window"),

@@ -14,7 +14,13 @@ from benchmarks.planted import plant
 TEXTS = plant(3, num_documents=60, length=30, num_words=150).texts()
 DICTIONARY = Dictionary(TEXTS)
 BAGS = [DICTIONARY.doc2bow(text) for text in TEXTS]
-QUICK = {"plsa": {}, "glda": {"iterations": 20}, "gensim": {"passes": 2}, "tomotopy": {"iterations": 20}}
+QUICK = {
+    "plsa": {},
+    "vlda": {"iterations": 3},
+    "glda": {"iterations": 20},
+    "gensim": {"passes": 2},
+    "tomotopy": {"iterations": 20},
+}
 module = importlib.import_module("gensim_rg.pipeline.sweep")
 
 
@@ -48,10 +54,13 @@ def fits(monkeypatch):
 def fit_by_hand(model, size):
     if model == "plsa":
         return rg.PlsaModel(BAGS, size, random_state=3)
+    if model == "vlda":
+        return rg.VldaModel(BAGS, size, iterations=3, random_state=3)
     if model == "glda":
         return rg.GldaModel(TEXTS, size, iterations=20, random_state=3, id2word=DICTIONARY)
     if model == "gensim":
-        return LdaModel(BAGS, size, DICTIONARY, passes=2, eval_every=None, random_state=3)
+        batch = {"update_every": 0, "decay": 0, "alpha": "auto", "eta": 0.01, "dtype": np.float64}
+        return LdaModel(BAGS, size, DICTIONARY, passes=2, eval_every=None, random_state=3, **batch)
     peer = tomotopy.LDAModel(k=size, seed=3)
     for bag in BAGS:
         peer.add_doc([DICTIONARY[word] for word, count in bag for _ in range(count)])

@@ -4,28 +4,37 @@ LLVM's own vectoriser sends loops as short as a row of topics to its scalar rema
 operations compile to whatever vector width the processor has.
 """
 
+import math
 import operator
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic, models, overload, register_model
 
 from .arrays import Floats
 
 VECTOR_SIZE = 16
+_FEATURES = config.CPU_FEATURES  # type: ignore[attr-defined]
+if _FEATURES is None:
+    _FEATURES = codegen.get_host_cpu_features()
+VECTOR_REGISTERS = 32 if "+avx512f" in _FEATURES else 8  # how many of these vectors the processor holds
 _VECTOR = ir.VectorType(ir.FloatType(), VECTOR_SIZE)
 _INDEX = ir.IntType(32)
 
 
+def aligned_zeros(*shape: int) -> Floats:
+    """A float32 array that starts on a cache line."""
+    memory = np.zeros(math.prod(shape) + VECTOR_SIZE, np.float32)
+    start = -memory.ctypes.data // memory.itemsize % VECTOR_SIZE
+    return memory[start : start - VECTOR_SIZE].reshape(shape)
+
+
 def padded(matrix: Floats) -> Floats:
     """A float32 copy whose rows start on cache lines and are filled with zeros to whole vectors."""
-    num_rows, width = len(matrix), -(-matrix.shape[1] // VECTOR_SIZE) * VECTOR_SIZE
-    memory = np.zeros(num_rows * width + VECTOR_SIZE, np.float32)
-    start = -memory.ctypes.data // memory.itemsize % VECTOR_SIZE
-    rows = memory[start : start + num_rows * width].reshape(num_rows, width)
+    rows = aligned_zeros(len(matrix), -(-matrix.shape[1] // VECTOR_SIZE) * VECTOR_SIZE)
     rows[:, : matrix.shape[1]] = matrix
     return rows
 
@@ -78,15 +87,30 @@ def _multiply_add(_: Any, left: Any, right: Any, addend: Any) -> Any:
     return _vector(_vector, _vector, _vector), emit
 
 
+def _folded(builder: Any, vector: Any, combine: Any) -> Any:
+    half = VECTOR_SIZE // 2
+    while half:
+        low, high = (_shuffle(builder, vector, list(range(start, start + half))) for start in (0, half))
+        vector, half = combine(low, high), half // 2
+    return builder.extract_element(vector, _INDEX(0))
+
+
 def _total(_: Any, vector: Any) -> Any:
+    return types.float32(_vector), lambda _, builder, __, args: _folded(builder, args[0], builder.fadd)
+
+
+def _largest(_: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        sums, half = args[0], VECTOR_SIZE // 2
-        while half:
-            low, high = (_shuffle(builder, sums, list(range(start, start + half))) for start in (0, half))
-            sums, half = builder.fadd(low, high), half // 2
-        return builder.extract_element(sums, _INDEX(0))
+        return _folded(builder, args[0], lambda a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 
     return types.float32(_vector), emit
+
+
+def _where_greater(_: Any, left: Any, right: Any, chosen: Any, otherwise: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *args[:2]), *args[2:])
+
+    return _vector(_vector, _vector, _vector, _vector), emit
 
 
 def _running_sum(_: Any, vector: Any) -> Any:
@@ -110,6 +134,18 @@ def _count_at_most(_: Any, vector: Any, bounds: Any) -> Any:
     return types.int64(_vector, _vector), emit
 
 
+def _lanes_at_most(_: Any, vector: Any, bounds: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<=", *args), ir.IntType(VECTOR_SIZE))
+        return builder.zext(bits, ir.IntType(64))
+
+    return types.int64(_vector, _vector), emit
+
+
+def _lowest_bit(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], cgutils.false_bit)
+
+
 def _prefetch(_: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = _address(context, builder, array, *args)
@@ -127,6 +163,13 @@ def _local_integers(_: Any) -> Any:
     return types.CPointer(types.int64)(), emit
 
 
+def _local_vectors(_: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return cgutils.alloca_once(builder, _VECTOR, size=VECTOR_SIZE)
+
+    return types.CPointer(_vector)(), emit
+
+
 def _define_operator(operation: Any, instruction: str) -> None:
     def typed(_: Any, left: Any, right: Any) -> Any:
         return _vector(_vector, _vector), lambda _, builder, __, args: getattr(builder, instruction)(*args)
@@ -140,9 +183,14 @@ store: Any = intrinsic(_store)  # store(array, flat offset, vector)
 splat: Any = intrinsic(_splat)  # splat(number) -> vector
 multiply_add: Any = intrinsic(_multiply_add)  # multiply_add(a, b, c) -> a * b + c
 total: Any = intrinsic(_total)  # total(vector) -> number
+largest: Any = intrinsic(_largest)  # largest(vector) -> number
+where_greater: Any = intrinsic(_where_greater)  # where_greater(a, b, c, d) -> c where a > b, else d
 running_sum: Any = intrinsic(_running_sum)  # running_sum(vector) -> the sum up to and including each element
 count_at_most: Any = intrinsic(_count_at_most)  # count_at_most(vector, bounds) -> how many are
+lanes_at_most: Any = intrinsic(_lanes_at_most)  # lanes_at_most(vector, bounds) -> a bit for each that is
+lowest_bit: Any = intrinsic(_lowest_bit)  # lowest_bit(bits) -> the place of the first that is set
 prefetch: Any = intrinsic(_prefetch)  # prefetch(array, flat offset) starts to bring it into the cache
 local_integers: Any = intrinsic(_local_integers)  # 16 integers on the stack, which can stay in registers
+local_vectors: Any = intrinsic(_local_vectors)  # likewise 16 vectors
 _define_operator(operator.add, "fadd")
 _define_operator(operator.mul, "fmul")

@@ -35,6 +35,15 @@ def count_at_most(values, bounds):
 
 
 @numba.njit
+def compare(left, right):
+    pair, larger = simd.local_vectors(), np.empty(VECTOR_SIZE, np.float32)
+    pair[0], pair[1] = simd.load(left, 0), simd.load(right, 0)
+    simd.store(larger, 0, simd.where_greater(pair[0], pair[1], pair[0], simd.splat(0.5)))
+    lanes = simd.lanes_at_most(pair[0], pair[1])
+    return larger, simd.largest(pair[0]), lanes, simd.lowest_bit(lanes | 1 << VECTOR_SIZE)
+
+
+@numba.njit
 def through_the_stack(values):
     forward, backward = simd.local_integers(), simd.local_integers()
     for place in range(VECTOR_SIZE):
@@ -65,6 +74,15 @@ def test_counting_includes_ties_and_leaves_out_nan(values, bounds):
     assert count_at_most(values, bounds) == (values <= bounds).sum()
     assert count_at_most(values, values) == VECTOR_SIZE
     assert count_at_most(values, np.full_like(values, np.nan)) == 0
+
+
+@given(vectors, vectors)
+def test_comparisons(left, right):
+    larger, largest, lanes, first = compare(left, right)
+    np.testing.assert_array_equal(larger, np.where(left > right, left, 0.5))
+    assert largest == left.max()
+    assert lanes == (left <= right) @ 2 ** np.arange(VECTOR_SIZE)
+    assert first == np.append(left <= right, True).argmax()
 
 
 def test_local_integers_hold_64_bits_and_do_not_overlap():

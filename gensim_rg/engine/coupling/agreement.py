@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from ...runtime.arrays import Floats, Integers
+from ...runtime.kernels import kernel
 from .neighbours import Neighbours
 
 
@@ -47,9 +48,22 @@ def adjusted_information(first: Integers, second: Integers, size: int, shuffle: 
 
 def cohesion(labels: Integers, neighbours: Neighbours) -> float:
     """Modularity: the share of the links that stay inside a topic, less the share that chance would keep."""
+    inside, filled = np.zeros((2, neighbours.documents.shape[1]), np.int32)
+    _count_links(labels.astype(np.int32), *neighbours, inside, filled)
     weights = neighbours.rank_weights()
-    inside = np.vdot(weights, labels[neighbours.documents] == labels[:, None]) / max(weights.sum(), 1e-9)
-    return float(inside - concentration(labels))
+    return float(inside @ weights) / max(float(filled @ weights), 1e-9) - concentration(labels)
+
+
+@kernel
+def _count_links(
+    labels: Integers, others: Integers, similarities: Floats, inside: Integers, filled: Integers
+) -> None:
+    """At each rank, the links that stay inside a topic, and all links."""
+    for row in range(len(labels)):
+        for rank in range(len(inside)):
+            is_link = similarities[row, rank] > 0
+            inside[rank] += is_link & (labels[np.uint32(others[row, rank])] == labels[row])
+            filled[rank] += is_link
 
 
 def concentration(labels: Integers) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...runtime.arrays import Floats, Integers
 from ...runtime.kernels import kernel
-from .vectors import Vectors, fit_to_own, nearest_topics, squared_lengths, topic_sums
+from .vectors import Vectors, add_rows, fit_to_own, move_rows, nearest_topics, squared_lengths, topic_sums
 
 _NEWCOMERS = 1 / 6  # topics founded at each step, as a share of those that will be left
 
@@ -25,36 +25,47 @@ def coarsen(
     """
     labels = (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
     size = int(labels.max()) + 1
-    fit = fit_to_own(points, labels, topic_sums(points, labels, size))
+    crowded = max(size, min(len(labels), max(size, num_topics) + max(4, round(_NEWCOMERS * num_topics))))
+    sums = topic_sums(points, labels, crowded)
+    before, fit = labels, fit_to_own(points, labels, sums)
     lengths = np.sqrt(squared_lengths(points)) + 1e-20
-    crowded = min(len(labels), max(size, num_topics) + max(4, round(_NEWCOMERS * num_topics)))
     while size < crowded:
         chances = claims * np.maximum(1 - fit / lengths, 1e-4).astype(np.float64) ** 2 + 1e-300
         number = min(crowded - size, max(2, num_topics // 4))
         founders = rng.choice(len(labels), number, replace=False, p=chances / chances.sum())
-        nearest, closeness = nearest_topics(points, topic_sums(points[founders], np.arange(number), number))
+        newcomers = np.zeros((number, points.shape[1]), np.float32)
+        add_rows(points, founders, np.arange(number), 1, newcomers)
+        nearest, closeness = nearest_topics(points, newcomers)
         labels, fit = np.where(closeness > fit, size + nearest, labels), np.maximum(closeness, fit)
         size += number
     labels = _without_empty(labels, fit, size)
-    return settle(points, merged(points, labels, size, num_topics), num_topics, steps)
-
-
-def merged(points: Vectors, labels: Integers, size: int, num_topics: int) -> Integers:
-    """The labels after the cheapest merges from `size` topics to `num_topics`."""
-    owner = np.arange(size)
-    for kept, emptied in cheapest_merges(topic_sums(points, labels, size), size - num_topics):
-        owner[owner == emptied] = kept
-    return np.asarray(np.unique(owner, return_inverse=True)[1][labels])
+    move_rows(points, before, labels, sums)
+    owners = _owners(sums, num_topics)
+    return _settle(points, owners[labels], topic_sums(sums, owners, num_topics), steps)
 
 
 def settle(points: Vectors, labels: Integers, num_topics: int, steps: int) -> Integers:
     """Move each document to the nearest topic, and each topic to its documents, `steps` times at most."""
+    return _settle(points, labels, topic_sums(points, labels, num_topics), steps)
+
+
+def _settle(points: Vectors, labels: Integers, sums: Floats, steps: int) -> Integers:
+    before = labels
     for _ in range(steps):
-        nearest, fit = nearest_topics(points, topic_sums(points, labels, num_topics))
-        before, labels = labels, _without_empty(nearest, fit, num_topics)
+        move_rows(points, before, labels, sums)
+        nearest, fit = nearest_topics(points, sums)
+        before, labels = labels, _without_empty(nearest, fit, len(sums))
         if np.array_equal(before, labels):
             break
     return labels
+
+
+def _owners(sums: Floats, num_topics: int) -> Integers:
+    """For each row of `sums`, the topic that holds it after the cheapest merges to `num_topics`."""
+    owners = np.arange(len(sums))
+    for kept, emptied in cheapest_merges(sums, len(sums) - num_topics)[::-1].tolist():
+        owners[emptied] = owners[kept]
+    return np.asarray(np.cumsum(owners == np.arange(len(sums)))[owners] - 1)
 
 
 def cheapest_merges(sums: Floats, num_merges: int, groups: Integers | None = None) -> Integers:
@@ -65,40 +76,55 @@ def cheapest_merges(sums: Floats, num_merges: int, groups: Integers | None = Non
     pairs = np.zeros((num_merges, 2), np.int64)
     groups = np.zeros(len(sums), np.int64) if groups is None else groups.astype(np.int64)
     wide = sums.astype(np.float64)
-    _merge_cheapest(wide @ wide.T, groups, np.empty((len(sums), len(sums))), pairs)
+    lengths, costs = np.empty((2, len(sums)))
+    _merge_cheapest(wide @ wide.T, groups, lengths, costs, np.empty_like(groups), pairs)
     return pairs
 
 
 @kernel
-def _merge_cheapest(products: Floats, groups: Integers, costs: Floats, pairs: Integers) -> None:
-    """Works on the dot products of the sums, in O(topics^2) a merge. An emptied topic's group becomes -1."""
+def _merge_cheapest(
+    products: Floats, groups: Integers, lengths: Floats, costs: Floats, partners: Integers, pairs: Integers
+) -> None:
+    """Works on the dot products of the sums, in about O(topics) a merge. An emptied topic's group becomes -1.
+
+    `costs` holds a floor under each topic's merges with later ones, which is exact unless its partner is -1.
+    """
     size = len(groups)
     for a in range(size):
-        for b in range(a + 1, size):
-            costs[a, b] = _merging_cost(products, groups, a, b)
-    for step in range(len(pairs)):
-        kept, emptied, least = 0, 0, np.inf
+        lengths[a], costs[a], partners[a] = math.sqrt(products[a, a]), -np.inf, -1
+    step = 0
+    while step < len(pairs):
+        kept = 0
         for a in range(size):
-            for b in range(a + 1, size if groups[a] >= 0 else 0):
-                if costs[a, b] < least:
-                    kept, emptied, least = a, b, costs[a, b]
-        pairs[step, 0], pairs[step, 1], groups[emptied] = kept, emptied, -1
-        products[kept, kept] += products[emptied, emptied] + 2 * products[kept, emptied]
-        for other in range(size):
-            if other != kept:
-                products[kept, other] = products[other, kept] = (
-                    products[kept, other] + products[emptied, other]
-                )
-            costs[other, emptied] = np.inf
-            costs[other, kept] = costs[kept, other] = _merging_cost(products, groups, kept, other)
+            if costs[a] < costs[kept]:
+                kept = a
+        emptied = partners[kept]
+        if emptied < 0:
+            least, partners[kept] = np.inf, kept
+            for b in range(kept + 1, size):
+                cost = _merging_cost(lengths[kept], lengths[b], products[kept, b])
+                if cost < least and groups[b] == groups[kept]:
+                    least, partners[kept] = cost, b
+            costs[kept] = least
+            continue
+        pairs[step, 0], pairs[step, 1], groups[emptied], costs[emptied] = kept, emptied, -1, np.inf
+        step += 1
+        squared = lengths[kept] ** 2 + lengths[emptied] ** 2 + 2 * products[kept, emptied]
+        lengths[kept], costs[kept] = math.sqrt(max(squared, 0.0)), -np.inf
+        for a in range(size):
+            products[kept, a] = products[a, kept] = products[kept, a] + products[emptied, a]
+            if partners[a] == kept or partners[a] == emptied:
+                partners[a] = -1
+            if a < kept and groups[a] == groups[kept]:
+                cost = _merging_cost(lengths[a], lengths[kept], products[kept, a])
+                if cost <= costs[a]:
+                    costs[a], partners[a] = cost, -1
 
 
 @kernel
-def _merging_cost(products: Floats, groups: Integers, a: int, b: int) -> float:
-    if groups[a] != groups[b]:
-        return np.inf
-    together = max(products[a, a] + products[b, b] + 2 * products[a, b], 0.0)
-    return math.sqrt(max(products[a, a], 0.0)) + math.sqrt(max(products[b, b], 0.0)) - math.sqrt(together)
+def _merging_cost(first: float, second: float, product: float) -> float:
+    """From two lengths and their vectors' dot product."""
+    return first + second - math.sqrt(max(first * first + second * second + 2 * product, 0.0))
 
 
 def _without_empty(labels: Integers, fit: Floats, num_topics: int) -> Integers:

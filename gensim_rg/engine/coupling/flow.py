@@ -11,7 +11,7 @@ from ...runtime.arrays import Floats, Integers
 from ...runtime.parallel import run_slices
 from .coarsening import coarsen, settle
 from .modes import Modes
-from .vectors import membership, squared_lengths
+from .vectors import squared_lengths
 
 _SIZE_RATIO = 1.2
 _RUN_STEPS, _POOLED_STEPS, _FINAL_STEPS = 2, 3, 5
@@ -60,7 +60,9 @@ class Flow:
         self, points: Floats, claims: Floats, runs: list[Integers], finer: Level, size: int
     ) -> Integers:
         """The same step on other vectors, in which documents are as alike as the runs keep them together."""
-        lengths = sparse.diags_array(np.sqrt(squared_lengths(points) / len(runs)))
-        votes = compact(lengths @ sparse.hstack([membership(labels, size) for labels in runs], format="csr"))
+        lengths = np.sqrt(squared_lengths(points) / len(runs))
+        columns = np.column_stack(runs) + size * np.arange(len(runs))
+        cells = np.repeat(lengths, len(runs)), columns.ravel(), np.arange(0, columns.size + 1, len(runs))
+        votes = compact(sparse.csr_array(cells, shape=(len(points), size * len(runs))))
         agreed = coarsen(votes, finer.pooled, size, claims, self._rng, _POOLED_STEPS)
         return settle(points, agreed, size, _FINAL_STEPS)

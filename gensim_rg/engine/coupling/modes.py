@@ -7,7 +7,9 @@ from scipy import sparse
 
 from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Sparse
-from .vectors import Vectors, squared_lengths, times, transposed, unit_rows
+from ...runtime.parallel import run_slices
+from .panels import PANEL
+from .vectors import Vectors, panel_times, spans, squared_lengths, times, transposed
 
 CLEAR_GAP = 7.0  # real text seldom has a stronger one, and planted topics seldom a weaker
 _DEGREE_FLOOR = 0.1  # of the mean, so that a few stray documents make no mode of their own
@@ -48,7 +50,9 @@ class Modes:
         beyond = np.minimum(1, values / values[:num_topics][-1]) ** _FADING
         weights = beyond / (1 + np.arange(len(values)) / num_topics)
         points = self.vectors[:, : len(values)] * weights.astype(np.float32)
-        return points if self.gaps().max() > CLEAR_GAP else unit_rows(points)
+        if self.gaps().max() <= CLEAR_GAP:
+            points /= np.maximum(np.sqrt(squared_lengths(points)), 1e-20)[:, None]
+        return np.asarray(points)
 
     def leverage(self, num_topics: int) -> Floats:
         """Each document's part in the leading modes. A topic's documents add up to about 1, however few."""
@@ -72,7 +76,15 @@ def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.G
     far_columns, diagonal = transposed(far), (_SHIFT - squared_lengths(far))[:, None]
 
     def couple(block: Floats) -> Floats:
-        return times(near, block) + times(far, times(far_columns, block)) + diagonal * block
+        coupled = diagonal * block
+
+        def add(span: slice) -> None:
+            coupled[:, span] += panel_times([near], block[:, span]) + panel_times(
+                [far, far_columns], block[:, span]
+            )
+
+        run_slices(add, spans(block.shape[1], PANEL))
+        return coupled
 
     block = rng.standard_normal((size, min(size, num_modes + _SPARE_MODES)), dtype=np.float32)
     for _ in range(_ITERATIONS):

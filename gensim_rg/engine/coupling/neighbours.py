@@ -1,5 +1,6 @@
 """Each document's nearest neighbours, by an exact search."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -7,14 +8,17 @@ from scipy import sparse
 
 from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Integers, Sparse
-from ...runtime.kernels import kernel
+from ...runtime.kernels import inner_kernel, kernel
 from ...runtime.parallel import run_slices
-from .vectors import Vectors, transposed
+from ...runtime.simd import VECTOR_SIZE, lanes_at_most, load, lowest_bit, prefetch, splat, store
+from .panels import Cells
+from .vectors import Vectors, arrays_of, spans, transposed
 
 NUM_NEIGHBOURS = 50
 _RANK_OFFSET = 10
 _ROWS_PER_SLICE = 256
-_STRIDE = 7919  # a prime, to start each document's search at another place
+_STRIDE = 7919  # a prime, so that each document breaks its ties in another order
+_LEAST_SIMILARITY = 1e-30
 
 
 class Neighbours(NamedTuple):
@@ -25,8 +29,7 @@ class Neighbours(NamedTuple):
 
     def rank_weights(self) -> Floats:
         """1 / (rank + 10), which gives each doubling of the neighbourhood about an equal say."""
-        ranks = np.arange(self.documents.shape[1], dtype=np.float32)
-        return np.asarray((self.similarities > 0) / (ranks + _RANK_OFFSET))
+        return 1 / (np.arange(self.documents.shape[1], dtype=np.float32) + _RANK_OFFSET)
 
     def links(self) -> Sparse:
         """Symmetric documents x documents weights: sqrt(similarity) x the rank's weight, from both ends."""
@@ -38,64 +41,92 @@ class Neighbours(NamedTuple):
 
 
 def nearest(vectors: Vectors) -> Neighbours:
-    """The documents of largest positive dot product, in O(documents^2)."""
+    """The documents of largest positive dot product, in O(documents^2).
+
+    Each pair is met once and offered to both its ends. A thread keeps the best that it has met as keys that
+    sort by similarity and never tie, so it does not matter which thread met what.
+    """
     size, columns = vectors.shape[0], transposed(vectors)
-    shape = size, max(1, min(NUM_NEIGHBOURS, size // 4))
-    found = Neighbours(np.zeros(shape, np.int32), np.zeros(shape, np.float32))
+    depth, width = max(1, min(NUM_NEIGHBOURS, size // 4)), size + VECTOR_SIZE
+    by_thread: dict[int, tuple[Integers, Floats]] = {}
 
-    def search(first: int) -> None:
-        rows = slice(first, first + _ROWS_PER_SLICE)
-        best = found.documents[rows], found.similarities[rows]
+    def search(rows: slice) -> None:
+        if (thread := threading.get_ident()) not in by_thread:
+            by_thread[thread] = (
+                np.zeros((size, depth), np.int64),
+                np.full(width, _LEAST_SIMILARITY, np.float32),
+            )
         if sparse.issparse(vectors):
-            by_column = columns.indptr, columns.indices, columns.data
-            _search_sparse(vectors.indptr, vectors.indices, vectors.data, *by_column, first, *best)
+            products = np.zeros(width, np.float32)
+            _search_sparse(
+                arrays_of(vectors), arrays_of(columns), rows.start, rows.stop, products, *by_thread[thread]
+            )
         else:
-            _search_dense(vectors[rows] @ columns, first, *best)
+            products = np.zeros((rows.stop - rows.start, rows.stop + VECTOR_SIZE), np.float32)
+            np.matmul(vectors[rows], columns[:, : rows.stop], out=products[:, : rows.stop])
+            _search_dense(products, rows.start, *by_thread[thread])
 
-    run_slices(search, range(0, size, _ROWS_PER_SLICE))
-    return found
+    run_slices(search, spans(size, _ROWS_PER_SLICE))
+    keys = np.zeros((size, 0), np.int64)
+    for own, _ in by_thread.values():
+        keys = np.sort(np.hstack([keys, own]))[:, -depth:]
+    documents = (np.arange(size)[:, None] * _STRIDE - (keys[:, ::-1] & 0xFFFFFFFF)) % size
+    return Neighbours(documents.astype(np.int32), (keys[:, ::-1] >> 32).astype(np.int32).view(np.float32))
+
+
+@inner_kernel
+def _offer(document: int, other: int, similarity: float, keys: Integers, least: Floats) -> None:
+    """Put `other` among the document's rising `keys`, of which `least` holds the first one's similarity.
+
+    Short documents tie often. Were ties to go to the first document, it would be everyone's neighbour.
+    """
+    key = np.int64(np.float32(similarity).view(np.int32)) << 32 | (document * _STRIDE - other) % len(keys)
+    own = keys[document]
+    if key > own[0]:
+        for rank in range(len(own) - 1):  # without a branch, so that it vectorises
+            own[rank] = max(own[rank], min(own[rank + 1], key))
+        own[-1] = max(own[-1], key)
+        least[document] = max(least[document], np.int32(own[0] >> 32).view(np.float32))
 
 
 @kernel
-def _keep_largest(products: Floats, document: int, others: Integers, similarities: Floats) -> None:
-    """Short documents tie often. Were ties to go to the first document, it would be everyone's neighbour."""
-    size, last = len(products), len(others) - 1
-    products[document], least, start = 0, np.float32(0), document * _STRIDE % size
-    for low, high in ((start, size), (0, start)):
-        for other in range(np.uint32(low), np.uint32(high)):
-            if products[other] > least:
-                rank = last
-                while rank > 0 and similarities[rank - 1] < products[other]:
-                    others[rank], similarities[rank] = others[rank - 1], similarities[rank - 1]
-                    rank -= 1
-                others[rank], similarities[rank] = other, products[other]
-                least = similarities[last]
+def _offer_earlier(products: Floats, document: int, keys: Integers, least: Floats) -> None:
+    """Offer the document and each earlier one to each other, and clear their products."""
+    for start in range(0, document, VECTOR_SIZE):
+        values, earlier = load(products, start), (1 << min(document - start, VECTOR_SIZE)) - 1
+        wanted = (
+            lanes_at_most(splat(least[document]), values)
+            | lanes_at_most(load(least, start), values) << VECTOR_SIZE
+        )
+        wanted &= earlier | earlier << VECTOR_SIZE
+        while wanted:
+            lane = lowest_bit(wanted)
+            other = start + lane % VECTOR_SIZE
+            taker = document if lane < VECTOR_SIZE else other
+            _offer(taker, document + other - taker, products[other], keys, least)
+            wanted &= wanted - 1
+        store(products, start, splat(0))
 
 
 @kernel
-def _search_dense(products: Floats, first: int, others: Integers, similarities: Floats) -> None:
-    for row in range(len(others)):
-        _keep_largest(products[row], first + row, others[row], similarities[row])
+def _search_dense(products: Floats, first: int, keys: Integers, least: Floats) -> None:
+    for row in range(len(products)):
+        _offer_earlier(products[row], first + row, keys, least)
 
 
 @kernel
 def _search_sparse(
-    bounds: Integers,
-    columns: Integers,
-    values: Floats,
-    column_bounds: Integers,
-    documents: Integers,
-    column_values: Floats,
-    first: int,
-    others: Integers,
-    similarities: Floats,
+    by_row: Cells, by_column: Cells, first: int, stop: int, products: Floats, keys: Integers, least: Floats
 ) -> None:
-    products = np.empty(len(bounds) - 1, np.float32)
-    for row in range(len(others)):
-        for other in range(len(products)):
-            products[other] = 0
-        for i in range(bounds[first + row], bounds[first + row + 1]):
-            value, column = values[i], columns[i]
-            for j in range(np.uint32(column_bounds[column]), np.uint32(column_bounds[column + 1])):
+    (bounds, columns, values), (column_bounds, documents, column_values) = by_row, by_column
+    for row in range(first, stop):
+        for i in range(bounds[row], bounds[row + 1]):
+            upcoming = column_bounds[columns[min(i + 2, len(columns) - 1)]]
+            for ahead in range(0, 4 * VECTOR_SIZE, VECTOR_SIZE):
+                prefetch(documents, upcoming + ahead)
+                prefetch(column_values, upcoming + ahead)
+            value, j = values[i], np.uint64(column_bounds[columns[i]])
+            while documents[j] < row:  # they rise, and the row itself is among them
                 products[np.uint32(documents[j])] += value * column_values[j]
-        _keep_largest(products, first + row, others[row], similarities[row])
+                j += np.uint64(1)
+        _offer_earlier(products, row, keys, least)

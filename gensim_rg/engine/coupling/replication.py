@@ -9,7 +9,7 @@ from ...runtime.parallel import run_slices
 from .agreement import adjusted_information, overlaps
 from .flow import Flow
 from .modes import slow_modes
-from .vectors import Vectors, nearest_topics, topic_sums
+from .vectors import Vectors, nearest_groups
 
 STABLE = 0.5  # a topic above this overlap replicates
 _DOCUMENTS_FOR_SPLITS, _MOST_SPLITS = 20_000, 4  # one split of a small corpus is noisy, and cheap to repeat
@@ -22,15 +22,14 @@ class _Half:
     def __init__(
         self, vectors: Vectors, links: Sparse, rows: Integers, num_modes: int, rng: np.random.Generator
     ) -> None:
-        self._vectors, self._own = vectors, vectors[rows]
-        modes = slow_modes(self._own, compact(links[rows][:, rows]), num_modes, rng)
+        self._vectors, self._rows = vectors, rows
+        modes = slow_modes(vectors[rows], compact(links[rows][:, rows]), num_modes, rng)
         self._flow = Flow(modes, [np.zeros(len(rows), np.int64)], rng)
         self._labels: dict[int, Integers] = {}
 
     def labels(self, size: int) -> Integers:
         if size not in self._labels:
-            sums = topic_sums(self._own, self._flow.at(size).pooled, size)
-            self._labels[size] = nearest_topics(self._vectors, sums)[0]
+            self._labels[size] = nearest_groups(self._vectors, self._rows, self._flow.at(size).pooled, size)
         return self._labels[size]
 
 

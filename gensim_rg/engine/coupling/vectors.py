@@ -1,5 +1,8 @@
 """Documents as vectors whose dot products say how alike they are."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
@@ -7,13 +10,15 @@ from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Integers, Mask, Sparse
 from ...runtime.kernels import kernel, summing_kernel
 from ...runtime.parallel import run_slices
+from ...runtime.simd import aligned_zeros
+from .panels import PANEL, Cells, choose_largest, dense_products, direction_panels, sparse_products
 from .weighting import with_values
 
 Vectors = Sparse  # or a dense float32 array; one row for each document
 
 _WORDS_KEPT, _LETTER_GROUPS_KEPT = 100, 200  # the heaviest of each document; the rest only cost time
-_CELLS_PER_SLICE = 20_000_000
-_CELLS_IN_CACHE = 150_000
+_PRODUCTS_PER_SLICE = 20_000_000
+_CELLS_IN_CACHE = 100_000
 
 
 def word_vectors(counts: Sparse, ignored: Mask, spelling: Sparse | None) -> Vectors:
@@ -36,10 +41,9 @@ def unit_rows(rows: Floats) -> Floats:
 
 
 def squared_lengths(vectors: Vectors) -> Floats:
-    is_sparse = sparse.issparse(vectors)
-    return np.asarray(
-        (vectors * vectors).sum(axis=1) if is_sparse else np.einsum("dm,dm->d", vectors, vectors)
-    )
+    if sparse.issparse(vectors):
+        return np.asarray(with_values(vectors, vectors.data**2).sum(axis=1))
+    return np.asarray(np.einsum("dm,dm->d", vectors, vectors))
 
 
 def transposed(vectors: Vectors) -> Vectors:
@@ -48,67 +52,117 @@ def transposed(vectors: Vectors) -> Vectors:
 
 
 def times(matrix: Vectors, block: Floats) -> Floats:
-    """`matrix @ block` for a dense float32 block, on all of the job's threads."""
-    block = np.ascontiguousarray(block, np.float32)
-    product = np.zeros((matrix.shape[0], block.shape[1]), np.float32)
-    step = max(256, _CELLS_PER_SLICE * matrix.shape[0] // max(matrix.size * block.shape[1], 1))
-    run_slices(
-        lambda first: _multiply(matrix, block, first, product[first : first + step]),
-        range(0, len(product), step),
-    )
+    """`matrix @ block` for a dense block, as float32, on all of the job's threads."""
+    block = np.asarray(block, np.float32)
+    product = np.empty((matrix.shape[0], block.shape[1]), np.float32)
+
+    def by_rows(rows: slice) -> None:
+        np.matmul(matrix[rows], block, out=product[rows])
+
+    def by_columns(columns: slice) -> None:
+        product[:, columns] = panel_times([matrix], block[:, columns])
+
+    if sparse.issparse(matrix):
+        run_slices(by_columns, spans(block.shape[1], PANEL))
+    else:
+        run_slices(by_rows, spans(len(product), max(256, _PRODUCTS_PER_SLICE // max(block.size, 1))))
     return product
 
 
-def membership(labels: Integers, num_topics: int) -> Sparse:
-    """Documents x topics, with a 1 at each document's topic."""
-    cells = np.ones(len(labels), np.float32), labels.astype(np.int32), np.arange(len(labels) + 1)
-    return compact(sparse.csr_array(cells, shape=(len(labels), num_topics)))
+def panel_times(matrices: Sequence[Sparse], block: Floats) -> Floats:
+    """The product of the `matrices` and a block of at most `PANEL` columns."""
+    panel = aligned_zeros(len(block), PANEL)
+    panel[:, : block.shape[1]] = block
+    for matrix in reversed(matrices):
+        factor, panel = panel, aligned_zeros(matrix.shape[0], PANEL)
+        sparse_products(arrays_of(matrix), np.arange(len(panel)), factor[None], panel)
+    return panel[:, : block.shape[1]]
+
+
+def spans(size: int, step: int) -> list[slice]:
+    return [slice(first, min(first + step, size)) for first in range(0, size, step)]
 
 
 def topic_sums(vectors: Vectors, labels: Integers, num_topics: int) -> Floats:
     """The sum of each topic's documents, as dense rows."""
     sums = np.zeros((num_topics, vectors.shape[1]), np.float32)
-    if sparse.issparse(vectors):
-        _add_sparse_rows(vectors.indptr, vectors.indices, vectors.data, labels.astype(np.int64), sums)
-    else:
-        _add_rows(vectors, labels.astype(np.int64), sums)
+    add_rows(vectors, np.arange(len(labels)), labels, 1, sums)
     return sums
+
+
+def add_rows(vectors: Vectors, rows: Integers, labels: Integers, sign: int, sums: Floats) -> None:
+    """Add each of these rows to the row of `sums` that its label names, or take it away."""
+    add = _add_sparse_rows if sparse.issparse(vectors) else _add_dense_rows
+    add(arrays_of(vectors), rows, labels.astype(np.int64, copy=False), sign, sums)
+
+
+def move_rows(vectors: Vectors, before: Integers, after: Integers, sums: Floats) -> None:
+    """Turn the topics' `sums` under the labels `before` into those under `after`."""
+    moved = np.flatnonzero(before != after)
+    add_rows(vectors, moved, before[moved], -1, sums)
+    add_rows(vectors, moved, after[moved], 1, sums)
 
 
 def nearest_topics(vectors: Vectors, sums: Floats) -> tuple[Integers, Floats]:
     """For each document, the row of `sums` at the least angle, and its dot product with that direction."""
-    directions = np.ascontiguousarray(unit_rows(sums).T)
-    labels, fit = np.empty(vectors.shape[0], np.int64), np.empty(vectors.shape[0], np.float32)
-    step = max(256, _CELLS_IN_CACHE // len(sums))
+    return nearest_with_margins(vectors, np.arange(vectors.shape[0]), sums)[:2]
 
-    def assign(first: int) -> None:
-        rows = slice(first, first + step)
-        products = np.zeros((len(labels[rows]), len(sums)), np.float32)
-        _multiply(vectors, directions, first, products)
-        products.argmax(axis=1, out=labels[rows])
-        fit[rows] = products[np.arange(len(products)), labels[rows]]
 
-    run_slices(assign, range(0, len(labels), step))
-    return labels, fit
+def nearest_with_margins(vectors: Vectors, rows: Integers, sums: Floats) -> tuple[Integers, Floats, Floats]:
+    """`nearest_topics` for these rows, and by how much each one's second nearest falls short."""
+    panels = direction_panels(sums)
+    labels, (fit, margins) = np.empty(len(rows), np.int64), np.empty((2, len(rows)), np.float32)
+
+    def assign(span: slice) -> None:
+        choose_largest(
+            _products(vectors, rows[span], panels), len(sums), labels[span], fit[span], margins[span]
+        )
+
+    run_slices(assign, spans(len(rows), max(256, _CELLS_IN_CACHE // (PANEL * len(panels)))))
+    return labels, fit, margins
+
+
+def nearest_groups(vectors: Vectors, members: Integers, labels: Integers, num_topics: int) -> Integers:
+    """Each document's nearest topic, where the topics are the documents `members` with their `labels`."""
+    if not sparse.issparse(vectors):
+        sums = np.zeros((num_topics, vectors.shape[1]), np.float32)
+        add_rows(vectors, members, labels, 1, sums)
+        return nearest_topics(vectors, sums)[0]
+    # A table of all topics by all words would be slower to fill and turn than to use.
+    size, panel = vectors.shape[0], aligned_zeros(vectors.shape[1], PANEL)
+    nearest, fit = np.zeros(size, np.int64), np.full(size, -np.inf, np.float32)
+    found, (closeness, margins) = np.empty_like(nearest), np.empty((2, size), np.float32)
+    for first in range(0, num_topics, PANEL):
+        inside = labels // PANEL == first // PANEL
+        panel.fill(0)
+        add_rows(vectors, members[inside], labels[inside] - first, 1, panel.T)
+        products = _products(vectors, np.arange(size), panel[None])
+        products /= np.maximum(np.sqrt(squared_lengths(panel.T)), 1e-20)
+        choose_largest(products, min(PANEL, num_topics - first), found, closeness, margins)
+        nearest, fit = np.where(closeness > fit, first + found, nearest), np.maximum(closeness, fit)
+    return nearest
 
 
 def fit_to_own(vectors: Vectors, labels: Integers, sums: Floats) -> Floats:
     """Each document's dot product with the direction of its own row of `sums`."""
-    directions = unit_rows(sums)
-    if not sparse.issparse(vectors):
-        return np.asarray(np.einsum("dm,dm->d", vectors, directions[labels]))
-    rows = np.repeat(np.arange(len(labels)), np.diff(vectors.indptr))
-    return np.asarray(
-        np.bincount(rows, vectors.data * directions[labels[rows], vectors.indices], len(labels))
-    )
+    fit = np.empty(len(labels), np.float32)
+    multiply = _sparse_fit if sparse.issparse(vectors) else _dense_fit
+    multiply(arrays_of(vectors), labels.astype(np.int64, copy=False), unit_rows(sums), fit)
+    return fit
 
 
-def _multiply(matrix: Vectors, block: Floats, first: int, out: Floats) -> None:
-    """Put rows `first`, `first + 1`, ... of the product into `out`, which holds zeros."""
-    if sparse.issparse(matrix):
-        _add_product(matrix.indptr[first:], matrix.indices, matrix.data, block, out)
-    else:
-        np.matmul(matrix[first : first + len(out)], block, out=out)
+def _products(vectors: Vectors, rows: Integers, panels: Floats) -> Floats:
+    products = np.empty((len(rows), PANEL * len(panels)), np.float32)
+    multiply = sparse_products if sparse.issparse(vectors) else dense_products
+    multiply(arrays_of(vectors), rows, panels, products)
+    return products
+
+
+def arrays_of(vectors: Vectors) -> Any:
+    """The vectors as kernels take them."""
+    if sparse.issparse(vectors):
+        return vectors.indptr, vectors.indices, vectors.data
+    return np.ascontiguousarray(vectors, np.float32)
 
 
 def _tf_idf(counts: Sparse, num_kept: int) -> Sparse:
@@ -142,39 +196,37 @@ def _zero_all_but_heaviest(bounds: Integers, values: Floats, num_kept: int) -> N
                 own[i] = 0
 
 
+@kernel
+def _add_dense_rows(points: Floats, rows: Integers, labels: Integers, sign: int, sums: Floats) -> None:
+    for place in range(len(rows)):
+        row, label = rows[place], labels[place]
+        for i in range(points.shape[1]):
+            sums[label, i] += np.float32(sign) * points[row, i]
+
+
+@kernel
+def _add_sparse_rows(cells: Cells, rows: Integers, labels: Integers, sign: int, sums: Floats) -> None:
+    bounds, columns, values = cells
+    for place in range(len(rows)):
+        row, label = rows[place], labels[place]
+        for i in range(np.uint32(bounds[row]), np.uint32(bounds[row + 1])):
+            sums[label, np.uint32(columns[i])] += np.float32(sign) * values[i]
+
+
 @summing_kernel
-def _add_product(bounds: Integers, columns: Integers, values: Floats, block: Floats, out: Floats) -> None:
-    for row in range(len(out)):
-        sums, first, stop = out[row], bounds[row], bounds[row + 1]
-        paired = stop - (stop - first) % 4
-        for i in range(first, paired, 4):
-            a, b, c, d = (
-                block[columns[i]],
-                block[columns[i + 1]],
-                block[columns[i + 2]],
-                block[columns[i + 3]],
-            )
-            x_a, x_b, x_c, x_d = values[i], values[i + 1], values[i + 2], values[i + 3]
-            for t in range(len(sums)):
-                sums[t] += x_a * a[t] + x_b * b[t] + x_c * c[t] + x_d * d[t]
-        for i in range(paired, stop):
-            a, x_a = block[columns[i]], values[i]
-            for t in range(len(sums)):
-                sums[t] += x_a * a[t]
+def _dense_fit(points: Floats, labels: Integers, directions: Floats, fit: Floats) -> None:
+    for row in range(len(labels)):
+        product, label = np.float32(0), labels[row]
+        for i in range(points.shape[1]):
+            product += points[row, i] * directions[label, i]
+        fit[row] = product
 
 
 @kernel
-def _add_rows(rows: Floats, labels: Integers, sums: Floats) -> None:
+def _sparse_fit(cells: Cells, labels: Integers, directions: Floats, fit: Floats) -> None:
+    bounds, columns, values = cells
     for row in range(len(labels)):
-        values, total = rows[row], sums[labels[row]]
-        for i in range(len(values)):
-            total[i] += values[i]
-
-
-@kernel
-def _add_sparse_rows(
-    bounds: Integers, columns: Integers, values: Floats, labels: Integers, sums: Floats
-) -> None:
-    for row in range(len(labels)):
+        product = np.float32(0)
         for i in range(bounds[row], bounds[row + 1]):
-            sums[labels[row], columns[i]] += values[i]
+            product += values[i] * directions[labels[row], columns[i]]
+        fit[row] = product

@@ -41,6 +41,11 @@ def test_merges_equal_a_search_from_scratch(seed, is_grouped):
         left[kept] = left[kept] + left.pop(emptied)
 
 
+def test_tied_merges_go_to_the_lowest_rows():
+    merges = cheapest_merges(np.eye(2)[[0, 1, 1, 0, 1, 0]], 5).tolist()
+    assert merges == [[0, 3], [0, 5], [1, 2], [1, 4], [0, 1]]
+
+
 @given(seeds, st.integers(1, 12), st.integers(2, 12))
 def test_a_step_leaves_exactly_the_size_asked_for_even_among_copies(seed, before, after):
     rng = np.random.default_rng(seed)

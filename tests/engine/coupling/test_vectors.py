@@ -1,5 +1,6 @@
 """The kernels behind vectors, neighbours and modes, each against a dense NumPy twin."""
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,7 +11,16 @@ from benchmarks.planted import plant
 from gensim_rg.engine.coupling import vectors as vectors_module
 from gensim_rg.engine.coupling.modes import Modes, slow_modes
 from gensim_rg.engine.coupling.neighbours import nearest
-from gensim_rg.engine.coupling.vectors import fit_to_own, nearest_topics, times, topic_sums, word_vectors
+from gensim_rg.engine.coupling.vectors import (
+    fit_to_own,
+    move_rows,
+    nearest_groups,
+    nearest_topics,
+    nearest_with_margins,
+    times,
+    topic_sums,
+    word_vectors,
+)
 from gensim_rg.inputs.corpus import compact
 from gensim_rg.inputs.spelling import spelling
 
@@ -37,6 +47,43 @@ def test_products_sums_and_nearest_topics(form, seed):
     )
     found, fit = nearest_topics(form(matrix), sums)
     np.testing.assert_allclose([cosines[np.arange(300), found], fit], [cosines.max(axis=1)] * 2, atol=1e-5)
+
+
+@forms
+@pytest.mark.parametrize("num_topics", [1, 2, 16, 17, 33, 70])
+def test_nearest_topics_of_some_rows_with_ties_and_negative_products(form, num_topics):
+    rng = np.random.default_rng(num_topics)
+    matrix, rows = rng.integers(-4, 2, (90, 9)).astype(np.float32), rng.permutation(90)[:61]
+    sums = np.eye(9)[rng.integers(9, size=num_topics)] * 4
+    products = matrix[rows] @ sums.T / 4
+    ranked = -np.sort(-np.column_stack([products, np.full(61, -np.inf)]))
+    expected = products.argmax(axis=1), ranked[:, 0], ranked[:, 0] - ranked[:, 1]
+    np.testing.assert_array_equal(nearest_with_margins(form(matrix), rows, sums), expected)
+
+
+@forms
+@pytest.mark.parametrize("num_topics", [3, 32, 70])
+def test_wide_products_moved_sums_and_groups(form, num_topics):
+    matrix, rng = scattered(num_topics)
+    block, (before, after) = rng.random((40, num_topics)), rng.integers(num_topics, size=(2, 300))
+    np.testing.assert_allclose(times(form(matrix), block), matrix @ block, rtol=1e-5)
+    sums = topic_sums(form(matrix), before, num_topics)
+    move_rows(form(matrix), before, after, sums)
+    np.testing.assert_allclose(sums, np.eye(num_topics)[after].T @ matrix, atol=1e-4)
+    members = np.arange(0, 300, 2)
+    sums = np.eye(num_topics)[after[members]].T @ matrix[members]
+    cosines = matrix @ sums.T / np.maximum(np.linalg.norm(sums, axis=1), 1e-9)
+    found = nearest_groups(form(matrix), members, after[members], num_topics)
+    np.testing.assert_allclose(cosines[np.arange(300), found], cosines.max(axis=1), atol=1e-5)
+
+
+@forms
+def test_tied_neighbours_are_the_same_on_any_number_of_threads(form, monkeypatch):
+    matrix, found = form(np.ceil(scattered(0, (3000, 12))[0])), []
+    for threads in (1, 4):
+        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
+        found.append(nearest(matrix))
+    np.testing.assert_array_equal(*found)
 
 
 @forms

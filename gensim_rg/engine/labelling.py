@@ -1,17 +1,19 @@
 """The topics of any documents, from the topics' words alone."""
 
 import numpy as np
-from scipy import special
+from scipy import sparse, special
 
 from ..inputs.corpus import Corpus
-from ..runtime.arrays import Floats, Sparse
+from ..runtime.arrays import Floats, Integers, Sparse
+from ..runtime.parallel import run_slices
 from .coupling.weighting import with_values
-from .em import Factors
+from .em import Factors, blocks
 
 _STEPS = 10
 _SMOOTHING = 0.02  # of each word's count, spread over the topics
 _PRIOR_TOKENS = 0.1  # small, so that a single word decides a short document
 LEAST_SALIENCE = 1e-4
+UNASSIGNED = -1
 
 
 class WordLabeller:
@@ -19,19 +21,32 @@ class WordLabeller:
 
     def __init__(self, topics: Floats, salience: Floats) -> None:
         """`topics` is topics x words counts. Words count by their `salience`; those no topic holds, not."""
-        topics = topics.astype(np.float32)
+        topics = topics.astype(np.float32, copy=False)
         totals, sizes = topics.sum(axis=0), topics.sum(axis=1)
         self._weights = (np.sqrt(salience) * (salience >= LEAST_SALIENCE) * (totals > 0)).astype(np.float32)
-        self._word_counts = np.outer(_SMOOTHING * totals, sizes / sizes.sum())
-        self._word_counts += topics.T
+        smoothed = np.empty(topics.shape[::-1], np.float32)
+
+        def smooth(words: slice) -> None:
+            smoothed[words] = np.outer(_SMOOTHING * totals[words], sizes / sizes.sum()) + topics.T[words]
+
+        run_slices(smooth, blocks(smoothed.shape))
+        self._topics = Factors(Corpus(sparse.csr_array((0, len(totals)))), smoothed)
 
     def mixtures(self, counts: Sparse) -> Floats:
         """(documents, topics) shares that sum to 1, or zeros for a document without a word to judge by."""
-        weighted = Corpus(with_values(counts, np.log2(1 + counts.data) * self._weights[counts.indices]))
-        factors = Factors(weighted, self._word_counts)
-        mixtures = factors.fold_in(_STEPS, _PRIOR_TOKENS / factors.num_topics).mixtures()
-        mixtures[weighted.lengths == 0] = 0
+        folded = self._folded(counts)
+        mixtures = folded.mixtures()
+        mixtures[folded.corpus.lengths == 0] = 0
         return mixtures
+
+    def main_topics(self, counts: Sparse) -> Integers:
+        """The largest of each document's `mixtures`, or `UNASSIGNED`."""
+        folded = self._folded(counts)
+        return np.where(folded.corpus.lengths == 0, UNASSIGNED, folded.document_table.argmax(axis=1))
+
+    def _folded(self, counts: Sparse) -> Factors:
+        weighted = Corpus(with_values(counts, np.log2(1 + counts.data) * self._weights[counts.indices]))
+        return self._topics.on(weighted).fold_in(_STEPS, _PRIOR_TOKENS / self._topics.num_topics)
 
 
 def salience_in(counts: Sparse) -> Floats:

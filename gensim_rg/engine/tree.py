@@ -8,6 +8,8 @@ from scipy import sparse
 
 from ..inputs.corpus import compact
 from ..runtime.arrays import Floats, Integers, Sparse
+from ..runtime.parallel import run_slices
+from .em import blocks
 from .embeddings.classifier import Centroids
 
 _NEGLIGIBLE_SHARE = 1e-3  # of a word's occurrences
@@ -28,12 +30,15 @@ class Stage:
         cls, nodes: Integers, word_counts: Floats, alpha: Floats, stability: Floats | None = None
     ) -> "Stage":
         """From words x topics counts, most of which are next to nothing."""
-        kept = word_counts > _NEGLIGIBLE_SHARE * np.minimum(word_counts.sum(axis=1, keepdims=True), 10) + 1e-6
-        cells = np.flatnonzero(kept)
-        words, topics = np.divmod(cells, word_counts.shape[1])
-        by_topic = sparse.csr_array(
-            (word_counts[words, topics], (topics, words)), shape=word_counts.shape[::-1]
-        )
+
+        def kept(words: slice) -> Sparse:
+            own = word_counts[words]
+            is_kept = own > _NEGLIGIBLE_SHARE * np.minimum(np.einsum("wt->w", own), 10)[:, None] + 1e-6
+            rows, topics = np.divmod(np.flatnonzero(is_kept), own.shape[1])
+            bounds = np.append(0, np.bincount(rows, minlength=len(own)).cumsum())
+            return sparse.csr_array((own[rows, topics], topics, bounds), own.shape)
+
+        by_topic = sparse.vstack(run_slices(kept, blocks(word_counts.shape))).T
         return cls(nodes, compact(by_topic), alpha, stability)
 
 

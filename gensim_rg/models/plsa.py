@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..engine.em import Factors
+from ..engine.live_pairs import Fit
 from ..inputs.corpus import Corpus
 from ..inputs.documents import training_counts
 from ..runtime.arrays import Floats
@@ -76,11 +77,10 @@ def fit(factors: Factors, limit: int = _MAX_ITERATIONS, *, until_converged: bool
     used = factors.corpus.frequencies[factors.corpus.frequencies > 0]
     single_topic = float(used @ np.log(used / used.sum()))
     previous = -np.inf
-    with progress("Fitting pLSA", total=None if until_converged else limit) as bar:
+    with progress("Fitting pLSA", total=None if until_converged else limit) as bar, Fit(factors) as em:
         for iteration in range(1, limit + 1):
             scored = until_converged and iteration % _CHECK_EVERY == 0
-            score = factors.update_documents(scored=scored)
-            factors.update_words()
+            score = em.iterate(scored=scored)
             bar.update()
             if scored:
                 if score - previous <= _TOLERANCE * _CHECK_EVERY * abs(score - single_topic):

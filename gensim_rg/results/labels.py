@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..engine.labelling import UNASSIGNED as UNASSIGNED
 from ..engine.labelling import WordLabeller
-from ..runtime.arrays import Floats, Integers
+from ..runtime.arrays import Floats, Integers, Sparse
 from ..runtime.progress import progress
 from .tree import Cut
 
 if TYPE_CHECKING:
     from ..inputs.rows import Rows
-
-UNASSIGNED = -1
 
 
 def mixtures(cut: Cut, rows: "Rows") -> Iterator[Floats]:
@@ -23,8 +22,11 @@ def mixtures(cut: Cut, rows: "Rows") -> Iterator[Floats]:
         yield from map(cut.labeller.mixtures, progress("Labelling", rows.vectors))
         return
     labeller = WordLabeller(cut.counts, cut.salience)
-    for chunk in progress("Labelling", rows.chunks(), len(rows.spool)):
-        yield labeller.mixtures(chunk.counts)
+    yield from map(labeller.mixtures, _counts(rows))
+
+
+def _counts(rows: "Rows") -> Iterator[Sparse]:
+    return (chunk.counts for chunk in progress("Labelling", rows.chunks(), len(rows.spool)))
 
 
 def main_topic(shares: Floats) -> Integers:
@@ -33,7 +35,11 @@ def main_topic(shares: Floats) -> Integers:
 
 def main_topics(cut: Cut, rows: "Rows") -> Integers:
     """See `Suggestion.labels`."""
-    return np.concatenate([np.zeros(0, np.int64), *map(main_topic, mixtures(cut, rows))])
+    if cut.labeller is None:
+        parts = map(WordLabeller(cut.counts, cut.salience).main_topics, _counts(rows))
+    else:
+        parts = map(main_topic, mixtures(cut, rows))
+    return np.concatenate([np.zeros(0, np.int64), *parts])
 
 
 def all_mixtures(cut: Cut, rows: "Rows") -> Floats:

@@ -170,6 +170,13 @@ def _local_vectors(_: Any) -> Any:
     return types.CPointer(_vector)(), emit
 
 
+def _vectors_in(_: Any, array: Any, offset: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _address(context, builder, array, *args)
+
+    return types.CPointer(_vector)(array, types.int64), emit
+
+
 def _define_operator(operation: Any, instruction: str) -> None:
     def typed(_: Any, left: Any, right: Any) -> Any:
         return _vector(_vector, _vector), lambda _, builder, __, args: getattr(builder, instruction)(*args)
@@ -192,5 +199,6 @@ lowest_bit: Any = intrinsic(_lowest_bit)  # lowest_bit(bits) -> the place of the
 prefetch: Any = intrinsic(_prefetch)  # prefetch(array, flat offset) starts to bring it into the cache
 local_integers: Any = intrinsic(_local_integers)  # 16 integers on the stack, which can stay in registers
 local_vectors: Any = intrinsic(_local_vectors)  # likewise 16 vectors
+vectors_in: Any = intrinsic(_vectors_in)  # vectors_in(aligned array, flat offset) -> indexed like those
 _define_operator(operator.add, "fadd")
 _define_operator(operator.mul, "fmul")

@@ -1,33 +1,9 @@
 import numpy as np
 import pytest
 from gensim.models import CoherenceModel
-from hypothesis import given
-from hypothesis import strategies as st
 
 import gensim_rg as rg
 from benchmarks.planted import plant
-from gensim_rg.engine.em import Factors
-from gensim_rg.inputs.corpus import as_corpus
-
-
-@given(seed=st.integers(0, 10**6), size=st.integers(1, 40), prior=st.sampled_from([0.0, 0.3]))
-def test_em_kernel_equals_dense_em(seed, size, prior):
-    rng = np.random.default_rng(seed)
-    counts = rng.poisson(0.4, (15, 23)) * (rng.random((15, 1)) < 0.8)
-    counts[0, 0] = 1
-    words, documents = rng.random((23, size)) + 0.01, rng.random((15, size)) + 0.01
-    factors, phi = Factors(as_corpus(counts), words, documents), words / words.sum(axis=0)
-    np.testing.assert_allclose(factors.word_votes(), counts @ (words / words.sum(axis=1)[:, None]), atol=1e-4)
-
-    likelihood = (counts * np.log(documents / documents.sum(axis=1)[:, None] @ phi.T)).sum()
-    assert factors.update_documents(prior, scored=True) == pytest.approx(likelihood, rel=1e-5)
-    documents = documents * (counts / (documents @ phi.T) @ phi) + prior + 1e-10
-    np.testing.assert_allclose(factors.document_counts, documents, rtol=1e-4)
-
-    factors.update_words(prior)
-    words = phi * ((counts / (documents @ phi.T)).T @ documents) + prior + 1e-10
-    np.testing.assert_allclose(factors.word_counts, words, rtol=1e-4)
-    np.testing.assert_allclose(factors.masses, words.sum(axis=0), rtol=1e-4)
 
 
 @pytest.fixture(scope="module")

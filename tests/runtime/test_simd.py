@@ -20,6 +20,11 @@ def copy_vector(source, start, target, place):
 
 
 @numba.njit
+def copy_by_index(rows):
+    simd.vectors_in(rows, 0)[0] = simd.vectors_in(rows, VECTOR_SIZE)[1]
+
+
+@numba.njit
 def arithmetic(left, right, number):
     a, b, rows = simd.load(left, 0), simd.load(right, 0), np.empty((4, VECTOR_SIZE), np.float32)
     simd.store(rows, 0, a + b)
@@ -58,6 +63,12 @@ def test_a_vector_moves_between_any_flat_offsets_and_nothing_else_changes(start,
     expected[place : place + VECTOR_SIZE] = source.ravel()[start : start + VECTOR_SIZE]
     copy_vector(source, start, target, place)
     np.testing.assert_array_equal(target, expected)
+
+
+def test_an_aligned_array_is_indexed_by_vectors():
+    rows = simd.padded(np.arange(3 * VECTOR_SIZE).reshape(3, -1))
+    copy_by_index(rows)
+    assert rows[:, -1].tolist() == [47, 31, 47]
 
 
 @given(vectors, vectors, st.integers(-100, 100))

@@ -4,7 +4,8 @@ import numpy as np
 
 from ...inputs.corpus import Corpus
 from ...runtime.arrays import Floats, Integers, Mask
-from ..em import Factors
+from ...runtime.parallel import run_slices
+from ..em import Factors, blocks
 from ..tree import Stage
 from .vectors import topic_sums
 from .weighting import as_counts, damped
@@ -21,10 +22,17 @@ class WordCounter:
 
     def main_topics(self, word_counts: Floats) -> Integers:
         """Each document's largest topic under a model's words x topics counts, which may be on any scale."""
-        counts = word_counts + np.float32(1e-30)  # a word unknown to the model is shared evenly
-        counts *= (self._damped.frequencies / counts.sum(axis=1)).astype(np.float32)[:, None]
+        counts = np.empty(word_counts.shape, np.float32)
+
+        def rescale(words: slice) -> None:
+            own = word_counts[words] + np.float32(1e-30)  # a word unknown to the model is shared evenly
+            counts[words] = (
+                own * (self._damped.frequencies[words] / own.sum(axis=1)).astype(np.float32)[:, None]
+            )
+
+        run_slices(rescale, blocks(counts.shape))
         return np.asarray(
-            Factors(self._damped, counts).fold_in(_STARTING_STEPS).document_counts.argmax(axis=1)
+            Factors(self._damped, counts).fold_in(_STARTING_STEPS).document_table.argmax(axis=1)
         )
 
     def stage(self, labels: Integers, nodes: Integers, stability: Floats, steps: int) -> Stage:
@@ -33,17 +41,18 @@ class WordCounter:
         The other half is free, so a document's stray words go to the topics that they belong to.
         """
         corpus, size = self._damped, len(nodes)
-        factors = Factors(corpus, topic_sums(corpus.counts, labels, size).T + _LOOSENING / size)
+        sums = topic_sums(corpus.counts, labels, size)
+        sums += _LOOSENING / size
+        factors = Factors(corpus, sums.T)
+        del sums
         for _ in range(steps):
             factors.update_documents(1 / size)
             factors.document_counts[np.arange(len(labels)), labels] += corpus.lengths
             factors.update_words()
-        counts = (
-            factors.word_counts
-            * (self._source.frequencies / factors.word_totals()).astype(np.float32)[:, None]
-        )
         factors.update_documents()
-        return Stage.from_dense(nodes, counts, fit_alpha(factors.mixtures()), stability)
+        alpha, counts = fit_alpha(factors.mixtures()), factors.word_table
+        counts *= (self._source.frequencies / factors.word_totals()).astype(np.float32)[:, None]
+        return Stage.from_dense(nodes, factors.word_counts, alpha, stability)
 
 
 def fit_alpha(mixtures: Floats) -> Floats:

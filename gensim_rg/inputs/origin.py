@@ -10,17 +10,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .corpus import Corpus, is_matrix
+from .files.columns import frame_text_columns
 from .files.options import FileOptions
-from .files.reading import CountRows, choose_text_columns, open_documents
-from .files.rows import cell_text
+from .files.reading import open_documents
+from .files.rows import CountRows, batches, cell_text
 from .files.term_tables import frame_count_columns
 from .spool import Spool
-from .streams import check_cell
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-_BATCH_ROWS, _BATCH_CHARACTERS = 10_000, 4_000_000
 
 
 @dataclass(eq=False)
@@ -68,9 +66,9 @@ def open_corpus(corpus: Any, options: FileOptions, *, tokenized: bool = False) -
         origin.notes.append(f"Columns that are not taken for words: {', '.join(map(repr, others))}.")
         corpus = corpus if is_matrix(corpus) else corpus.astype("float32")
     elif is_frame and (options.columns or not is_matrix(corpus)):
-        frame, chosen = corpus.copy(), choose_text_columns(corpus, options.columns)
+        frame, chosen = corpus.copy(), frame_text_columns(corpus, options.columns)
         origin.columns, origin.tables = tuple(map(str, chosen)), lambda: [frame]
-        cells = frame[list(chosen)].astype(object)
+        cells = frame[chosen].astype(object)
         rows = cells.where(cells.notna(), None).itertuples(index=False, name=None)
         corpus = (row[0] if len(row) == 1 else "\n".join(map(cell_text, row)) for row in rows)
     is_stream = isinstance(corpus, Iterable) or hasattr(corpus, "__getitem__")
@@ -81,9 +79,9 @@ def open_corpus(corpus: Any, options: FileOptions, *, tokenized: bool = False) -
         return Opened((() if _is_missing(each) else each for each in documents), False, origin)
     if isinstance(first, str) and os.path.splitext(first)[1][1:].isalnum() and os.path.isfile(first):  # noqa: PTH113, PTH122 (any str)
         raise ValueError(f"The corpus lists files, such as {first!r}. Give their folder, or their texts.")
-    batches = Spool(_text_batches(documents))
-    origin.texts = lambda: batches
-    texts = chain.from_iterable(batches)
+    spool = Spool(batches(map(_text, documents), len, "The corpus"))
+    origin.texts = lambda: spool
+    texts = chain.from_iterable(spool)
     return Opened(map(str.split, texts) if tokenized else texts, not tokenized, origin)
 
 
@@ -93,10 +91,10 @@ def _open_path(path: str | os.PathLike[str], options: FileOptions, tokenized: bo
         raise ValueError(f"There is no file or folder {path[:100]!r}. Give a local path, or a list of texts.")
     stack = ExitStack()
     # Absolute, because it is read again later, perhaps from another working folder.
-    source = stack.enter_context(
+    rows = stack.enter_context(
         open_documents(path if path == "-" else Path(path).expanduser().absolute(), options)
     )
-    stamps = _stamps(source.paths)
+    source, stamps = rows.source, _stamps(rows.source.paths)
 
     def again(read: Callable[[], Any]) -> Callable[[], Any]:
         def unchanged() -> Any:
@@ -106,15 +104,13 @@ def _open_path(path: str | os.PathLike[str], options: FileOptions, tokenized: bo
 
         return unchanged
 
-    origin = Origin(source.name, notes=source.notes, tables=again(source.tables))
+    origin = Origin(source.name, notes=source.notes, tables=again(rows.tables))
     weakref.finalize(origin, stack.close)
-    if isinstance(source, CountRows):
-        counts = source.corpus
-        return Opened(counts if counts.vocabulary else counts.counts, False, origin)
-    origin.texts = again(source.texts)
-    origin.columns = source.text_columns if len(source.table.columns) > 1 else ()
-    batches: Iterator[list[Any]] = source.texts(as_tokens=True) if tokenized else source.texts()
-    return Opened(chain.from_iterable(batches), not tokenized, origin)
+    if isinstance(rows, CountRows):
+        return Opened(rows.corpus if rows.corpus.vocabulary else rows.corpus.counts, False, origin)
+    origin.texts, names = again(rows.texts), rows.table.columns
+    origin.columns = tuple(names[i] for i in rows.text_indices) if len(names) > 1 else ()
+    return Opened(rows.tokens() if tokenized else chain.from_iterable(rows.texts()), not tokenized, origin)
 
 
 def _stamps(paths: list[Path]) -> list[tuple[int, int]]:
@@ -142,20 +138,12 @@ def _is_missing(cell: Any) -> bool:
     )
 
 
-def _text_batches(cells: Iterable[Any]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for cell in cells:
-        if not isinstance(cell, str | bytes) and isinstance(cell, Iterable):
-            raise TypeError(
-                f"The corpus mixes raw text with documents of type {type(cell).__name__}. Give all as "
-                "strings, or all as lists of tokens."
-            )
-        batch.append(text := cell if type(cell) is str else "" if _is_missing(cell) else str(cell_text(cell)))
-        size += len(text)
-        if size >= _BATCH_CHARACTERS or len(batch) == _BATCH_ROWS:
-            check_cell(len(text), "The corpus")
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _text(cell: Any) -> str:
+    if type(cell) is str:
+        return cell
+    if not isinstance(cell, str | bytes) and isinstance(cell, Iterable):
+        raise TypeError(
+            f"The corpus mixes raw text with documents of type {type(cell).__name__}. Give all as strings, "
+            "or all as lists of tokens."
+        )
+    return "" if _is_missing(cell) else str(cell_text(cell))

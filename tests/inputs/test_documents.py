@@ -22,6 +22,7 @@ def sampled(corpus):
     [
         {"year": 2000 + np.arange(30) % 7},
         {"n": COUNTS.sum(axis=1), "Jahr": 1999, "post": 10**6 + np.arange(30) * 7 % 30, "row": range(30)},
+        {"Rating": 1 + np.arange(30) % 5, "review_score": np.arange(30) * 7 % 11},
         {"name": [f"letter {i}" for i in range(30)]},
     ],
 )
@@ -92,3 +93,11 @@ def test_a_frame_whose_rows_are_words_is_refused(name):
     with pytest.raises(ValueError, match="transpose"):
         sampled(COUNTS.T.rename(columns=name))
     assert len(sampled(COUNTS.set_axis(range(16), axis=1).rename(index="doc{}".format)).rows) == 30
+
+
+def test_a_scale_under_any_name_is_no_word():
+    draw = np.random.default_rng(0)
+    words = pd.concat([COUNTS] * 7, ignore_index=True).assign(
+        the=draw.poisson(3, 210), said=1, rating=draw.poisson(0.5, 210)
+    )
+    assert sampled(words.assign(Sterne=draw.integers(1, 6, 210))).rows.vocabulary == tuple(words)

@@ -1,20 +1,21 @@
 """Which of a table's columns holds the text."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, zip_longest
 from typing import Any
 
 import regex
 
-from .rows import cell_text
+from .rows import Row, Table, cell_text
 
 SAMPLE_ROWS = 1_000
-LONGEST_NAME = 3  # words
 COLUMN_OPTION = "column= (--column)"
 
+_LONGEST_NAME = 3  # words
 _MOST_DISTINCT_LABELS = 0.2  # as a share of the rows
 _JUDGED_CELLS, _JUDGED_CHARACTERS = 200, 5_000
+_SAMPLE_CHARACTERS, _LEAST_SAMPLE_ROWS = 5_000_000, 40
 _USUAL_NAME = regex.compile(
     r"ab|(full.?|self|review.?|comment.?|tweet.?)?text|(abstract|body|comment|content|document|message|review|tweet)s?"
 )
@@ -26,31 +27,46 @@ _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Kh
 _NUMBER = regex.compile(r"[-+(−$€£]?\d[\d\s.,:/+TZeE%)-]*( ?[AP]M)?( ?(UTC|GMT)[\d:+-]*)?")
 
 
-def choose_text_columns(
-    frame: Any, wanted: Sequence[Any] = (), name: str = "the DataFrame"
-) -> tuple[Any, ...]:
+def frame_text_columns(frame: Any, wanted: Sequence[Any] = ()) -> list[Any]:
     """The labels of a DataFrame's wanted columns, or else of the one that reads most as prose."""
-    labels = list(frame.columns)
+    labels, names, name = list(frame.columns), list(map(str, frame.columns)), "the DataFrame"
     if wanted:
-        names = list(map(str, labels))
-        return tuple(
-            each if each in labels else labels[column_index(str(each), names, name)] for each in wanted
-        )
-    filled = (filter(None, map(cell_text, frame.iloc[:, i].dropna())) for i in range(len(labels)))
-    cells = {i: list(islice(column, SAMPLE_ROWS)) for i, column in enumerate(filled)}
-    return (labels[text_column(cells, list(map(str, labels)), name)],)
+        return [each if each in labels else labels[column_index(str(each), names, name)] for each in wanted]
+    filled = (filter(None, map(cell_text, column.dropna())) for _, column in frame.items())
+    return [labels[text_column([list(islice(cells, SAMPLE_ROWS)) for cells in filled], names, name)]]
 
 
-def text_column(cells: Mapping[int, Sequence[str]], names: Sequence[str], source_name: str) -> int:
+def text_column(columns: Sequence[Sequence[str]], names: Sequence[str], source_name: str) -> int:
     """The column that reads most as prose. Numbers and a few repeated labels are not text."""
-    scores = {
-        column: prose_score(values) * (2 if is_usual_name(names[column]) else 1)
-        for column, values in cells.items()
-        if not _are_labels(values)
-    }
-    if not any(scores.values()):
+    scores = [
+        0 if _are_labels(cells) else prose_score(cells) * (2 if is_usual_name(name) else 1)
+        for cells, name in zip(columns, names, strict=True)
+    ]
+    if not any(scores):
         raise ValueError(f"Found no column of text in {source_name}. Name one with {COLUMN_OPTION}.")
-    return max(scores, key=scores.__getitem__)
+    return scores.index(max(scores))
+
+
+def sample_rows(rows: Iterable[Row]) -> list[list[str]]:
+    """The first filled rows, as text."""
+    sample, size = [], 0
+    for row in islice(filter(is_filled, rows), SAMPLE_ROWS):
+        sample.append(list(map(cell_text, row)))
+        size += len(row) * 5 + sum(map(len, sample[-1]))
+        if size > _SAMPLE_CHARACTERS and len(sample) > _LEAST_SAMPLE_ROWS:
+            break
+    return sample
+
+
+def with_late_cells(table: Table, sample: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """The text may start far down, as when a survey gained its open question in a later wave."""
+    empty = [i for i, cells in enumerate(sample) if not is_filled(cells)]
+    if not empty or any(
+        is_usual_name(table.columns[i]) and holds_prose(cells) for i, cells in enumerate(sample)
+    ):
+        return sample
+    late = dict(zip(empty, by_column(sample_rows(table.cells(empty))), strict=False))
+    return [late.get(i, cells) for i, cells in enumerate(sample)]
 
 
 def prose_score(cells: Iterable[str]) -> float:
@@ -98,10 +114,17 @@ def is_usual_name(name: str) -> bool:
     return len(name) < 100 and bool(_USUAL_NAME.fullmatch(plain_name(name).rpartition(".")[2]))
 
 
+def is_filled(row: Row) -> bool:
+    for cell in row:  # noqa: SIM110 (runs for every row, and a generator is slower)
+        if cell is not None and (not isinstance(cell, str) or cell.strip()):
+            return True
+    return False
+
+
 def is_short(cell: str) -> bool:
     """Whether a cell could be a name or a label. Three unspaced characters count as a word."""
     start = cell[:200]
-    return max(len(start.split()), len(_UNSPACED.findall(start))) <= LONGEST_NAME
+    return max(len(start.split()), len(_UNSPACED.findall(start))) <= _LONGEST_NAME
 
 
 def is_number(cell: str) -> bool:
@@ -121,6 +144,4 @@ def holds_prose(cells: Iterable[str]) -> bool:
 
 def _are_labels(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell.strip()]
-    return len(distinct := set(filled)) <= len(filled) * _MOST_DISTINCT_LABELS and all(
-        map(is_short, distinct)
-    )
+    return len(set(filled)) <= len(filled) * _MOST_DISTINCT_LABELS and all(map(is_short, filled))

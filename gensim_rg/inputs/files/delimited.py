@@ -1,8 +1,11 @@
-"""The rows of CSV and TSV files, whichever delimiter they use."""
+"""The rows of CSV and TSV files, whichever delimiter they use.
+
+csv.Sniffer and CleverCSV both split one column of prose at its punctuation, so the cells decide here.
+"""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -10,15 +13,13 @@ from statistics import mode
 from typing import Any
 
 from ..streams import MAX_CELL
-from .columns import by_column, holds_prose, is_number, is_short, mostly
+from .columns import by_column, holds_prose, is_filled, is_number, is_short, is_usual_name, mostly
 from .source import Source
-from .tables import is_filled
 
-_DELIMITERS = "\t;|,"  # a tie goes to the one that is rarer in prose
 _NO_DELIMITER = "\uffff"  # not a character
 _LEAST_REGULARITY, _SURE_REGULARITY = 0.6, 0.95
 _SPACES_AFTER_QUOTE = re.compile(r'(?<=") +(?=[\r\n]*$)')
-_INCHES = re.compile(r'\d"')
+_ID = re.compile(r"[!-~]*[\d_][!-~]*")
 _SURELY_QUOTED = 20  # cells
 _AS_LINES = "or read each line whole with format='txt' (--format txt)"
 
@@ -54,100 +55,97 @@ def delimited_rows(source: Source, layout: Layout) -> Iterator[list[str]]:
             row_start = reader.line_num + 1
             yield row
     except csv.Error as error:
-        if "field limit" in str(error):
-            raise ValueError(
-                f"The row at line {row_start} of {source.name} has an unclosed quote, or a cell of over "
-                f"{MAX_CELL / 1e6:g} MB, which is the limit. Split it into documents, {_AS_LINES}."
-            ) from None
+        size = f", or a cell of over {MAX_CELL / 1e6:g} MB, the limit" if "field limit" in str(error) else ""
         raise ValueError(
-            f"The row at line {row_start} of {source.name} has a stray or unclosed quote. Double the quotes "
-            f"inside quoted text, {_AS_LINES}."
+            f"The row at line {row_start} of {source.name} has a stray or unclosed quote{size}. Double the "
+            f"quotes inside quoted text, {_AS_LINES}."
         ) from None
 
 
-def find_layout(source: Source, usual_delimiter: str) -> Layout:
+def find_layout(source: Source, usual_delimiter: str, has_columns: bool) -> Layout:
     """The layout of a file that is known to be a table, perhaps of one column."""
-    samples = [_Sample(source.head, delimiter) for delimiter in _DELIMITERS]
-    tables = [each for each in samples if each.regularity >= _LEAST_REGULARITY and each.has_columns()]
-    usual = samples[_DELIMITERS.index(usual_delimiter)]
-    if tables:
-        layout = max(tables, key=lambda each: (each.has_header(), each.regularity)).layout
-    elif usual.rows and _are_names(usual.rows[0]):
+    samples = _samples(source.head)
+    regular = [each for each in samples if each.regularity >= _LEAST_REGULARITY]
+    usual = next(each for each in samples if each.delimiter == usual_delimiter)
+    has_names = bool(usual.rows) and _are_names(usual.rows[0])
+    layout = Layout()
+    if tables := [each for each in regular if each.has_columns()]:
+        layout = max(tables, key=lambda each: (each.has_header, each.regularity)).layout
+    elif has_names and (has_columns or not usual.is_spaced):
         layout = replace(usual.layout, width=len(usual.rows[0]))
-    else:
-        layout = Layout()
-    # Tab-separated and one-column files are often written with no quoting, so a quote is just text.
-    if layout.delimiter in ("\t", _NO_DELIMITER) and not _is_well_quoted(source.lines(newline=""), layout):
-        return replace(layout, is_quoted=False)
-    return replace(layout, is_quoted=not _quotes_pair_by_chance(source.lines(newline=""), layout))
+    elif has_columns and usual in regular and len(usual.rows[0]) > 1:
+        layout = usual.layout
+    elif has_names and usual.has_header and usual.regularity >= _SURE_REGULARITY:
+        raise ValueError(
+            f"Cannot tell whether {usual_delimiter!r} parts columns in {source.name}, or is punctuation. "
+            f"Name the text with column= (--column), {_AS_LINES}."
+        )
+    return replace(layout, is_quoted=_is_quoted(source.lines(newline=""), replace(layout, is_quoted=True)))
 
 
 def looks_like_table(source: Source) -> bool:
     """Whether a file of another name is plainly a table, and not lines of prose or of tokens."""
-    for delimiter in _DELIMITERS:
-        sample = _Sample(source.head, delimiter)
-        if sample.regularity < _SURE_REGULARITY or len(sample.rows) < 3 or not sample.has_columns():
-            continue
-        if delimiter != "\t" and sample.is_spaced and not (sample.has_header() and sample.has_numbers()):
-            continue
-        has_prose = any(map(holds_prose, sample.columns))
-        if sample.has_header() and (has_prose or sample.has_numbers()):
-            return True
-        if has_prose and any(mostly(is_short, cells, 0.8) for cells in sample.columns):
-            return True
-    return False
+    return any(each.is_plain_table() for each in _samples(source.head))
 
 
 class _Sample:
     """The first rows as one delimiter splits them."""
 
-    def __init__(self, lines: list[str], delimiter: str) -> None:
-        self.lines = lines
-        layout = Layout(delimiter, is_spaced=True)
-        if delimiter == "\t":
-            layout = replace(layout, width=mode(line.count("\t") + 1 for line in lines or [""]))
-            layout = replace(layout, is_quoted=_is_well_quoted(lines, layout, is_whole=False))
-        self.rows = _parse(lines, layout)
-        widths = [len(row) for row in self.rows]
+    def __init__(self, lines: list[str], layout: Layout) -> None:
+        self.rows, unspaced = _parse(lines, replace(layout, is_spaced=True)), _parse(lines, layout)
+        self.delimiter = mark = layout.delimiter
+        widths = list(map(len, self.rows))
         usual = mode(reversed(widths or [1]))
         start = widths.index(usual) if widths else 0
-        # Rows may omit empty cells at their end, so a header can be wider than most of them.
-        headers = [row for row in self.rows[: start + 1] if _are_names(row)]
-        self.header = max(headers, key=len, default=[])
         self.regularity = widths.count(usual) / (len(widths) - min(start, 20)) if usual > 1 else 0
         self.columns = by_column(self.rows[start + 1 :][:200] or self.rows[start:])
-        unspaced = _parse(lines, replace(layout, is_spaced=False))
-        second_cells = (row[1] for row in unspaced if len(row) > 1)
-        self.is_spaced = mostly(lambda cell: cell.startswith(" "), second_cells, 0.5)
-        is_spaced = self.is_spaced or list(map(len, unspaced)) != widths
-        self.layout = replace(layout, width=max(usual, len(self.header)), is_spaced=is_spaced)
-
-    def has_header(self) -> bool:
-        """Names stand above the rows, and they are not just one more row of short cells."""
-        pairs = list(zip(self.header, self.columns, strict=False))
-        return not any(map(is_number, self.header[:1])) and any(
+        # Rows may omit empty cells at their end, so a header can be wider than most of them.
+        self.header = max(filter(_are_names, self.rows[: start + 1]), key=len, default=[])
+        self.has_header = not any(map(is_number, self.header[:1])) and any(
             name.strip() and not is_number(name) and (holds_prose(cells) or mostly(is_number, cells))
-            for name, cells in pairs
+            for name, cells in zip(self.header, self.columns, strict=False)
         )
-
-    def has_numbers(self) -> bool:
-        return any(mostly(is_number, cells) for cells in self.columns)
-
-    def is_punctuation(self) -> bool:
-        text, delimiter = "".join(self.lines), self.layout.delimiter
-        return text.count(f"{delimiter} ") == text.count(delimiter) and f'{delimiter} "' not in text
+        self.has_numbers = any(mostly(is_number, cells) for cells in self.columns)
+        self.is_spaced = mostly(lambda cell: cell[0] == " ", (row[1] for row in unspaced if row[1:]), 0.5)
+        if self.is_spaced:  # as in prose, where some lines quote speech
+            self.has_quotes = mostly(lambda line: f'{mark} "' in line or f'"{mark} ' in line, lines, 0.8)
+        else:
+            self.has_quotes = any(f'{mark}"' in line or f'"{mark}' in line for line in lines)
+        skips_spaces = self.is_spaced or list(map(len, unspaced)) != widths
+        self.layout = replace(layout, width=max(usual, len(self.header)), is_spaced=skips_spaces)
 
     def has_columns(self) -> bool:
         """Whether the delimiter parts columns, and is not a mark inside every text of one column."""
-        delimiter = self.layout.delimiter
-        if delimiter == "\t" or self.has_header():
+        if self.delimiter == "\t" or self._is_plainly_headed():
             return True
-        if len(self.rows[0]) == 1 and is_short(self.rows[0][0]):  # one name, or a title
-            return bool(self.header) or mostly(is_number, self.columns[0])
-        if self.is_punctuation():
-            return bool(self.header) or self.has_numbers()
-        has_quotes = any(f'{delimiter}"' in line or f'"{delimiter}' in line for line in self.lines)
-        return delimiter == "," or has_quotes or any(mostly(is_short, cells) for cells in self.columns)
+        if len(first := self.rows[0]) == 1 and is_short(first[0]):  # one name, or a title
+            is_title = self.has_header and not (self.is_spaced or is_usual_name(first[0]))
+            return is_title or mostly(is_number, self.columns[0]) or bool(self.header and self.has_quotes)
+        if self.is_spaced:
+            has_labels = self.has_header and any(map(_heads_labels, self.header, self.columns))
+        else:
+            has_labels = self.has_header or any(mostly(is_short, cells) for cells in self.columns)
+        return has_labels or self.has_numbers or self.has_quotes
+
+    def is_plain_table(self) -> bool:
+        if self.regularity < _SURE_REGULARITY or len(self.rows) < 3 or not self.has_columns():
+            return False
+        if self.delimiter == "," and not self.has_quotes:  # a clause can be short too
+            has_labels = any(map(_are_codes, self.columns))
+        else:
+            has_labels = self.has_header or any(mostly(is_short, cells, 0.8) for cells in self.columns)
+        is_prose = self.is_spaced and self.delimiter != "\t"
+        return self._is_plainly_headed() or (
+            has_labels and not is_prose and any(map(holds_prose, self.columns))
+        )
+
+    def _is_plainly_headed(self) -> bool:
+        return (self.has_header and self.has_numbers) or any(map(is_usual_name, self.header))
+
+
+def _samples(lines: list[str]) -> list[_Sample]:
+    """A tie goes to the delimiter that is rarer in prose."""
+    return [_Sample(lines, each) for each in (Layout("\t", is_quoted=False), *map(Layout, "\t;|,"))]
 
 
 def _parse(lines: list[str], layout: Layout) -> list[list[str]]:
@@ -157,47 +155,44 @@ def _parse(lines: list[str], layout: Layout) -> list[list[str]]:
     return rows
 
 
-def _is_well_quoted(lines: Iterable[str], layout: Layout, is_whole: bool = True) -> bool:
-    """Whether quotes pair up, and no pair holds what are plainly whole rows."""
-    reader, last_line = replace(layout, is_quoted=True).reader(lines), 0
-    try:
-        for row in reader:
-            if reader.line_num > last_line + 1 and layout.width > 1:
-                parts = filter(None, "\t".join(row).splitlines())
-                if all(part.count("\t") == layout.width - 1 for part in parts):
-                    return False
-            last_line = reader.line_num
-    except csv.Error as error:
-        ends_in_cell = not is_whole and "end of data" in str(error) and 2 * last_line > reader.line_num
-        return ends_in_cell or "field limit" in str(error)  # reading will report the limit
-    return True
-
-
-def _quotes_pair_by_chance(lines: Iterator[str], layout: Layout) -> bool:
-    """Whether rows would merge between stray quotes, such as an opening one and that of 27".
+def _is_quoted(lines: Iterator[str], layout: Layout) -> bool:
+    """False if rows would merge between stray quotes, such as an opening one and that of 27".
 
     A program that quotes cells leaves no quote in an unquoted one, and quotes more than what looks like rows.
     """
+    is_optional = layout.delimiter in ("\t", _NO_DELIMITER)  # such files are often written with no quoting
     opens_cell = re.compile(f'(^|{re.escape(layout.delimiter)}) *"').search
     num_quoted = num_merged = num_stray = 0
-    for line in lines:
-        if '"' not in line:
-            continue
+    for line in (line for line in lines if '"' in line):
         if not opens_cell(line):
             num_stray += 1
             continue
         parts = [line]
         try:
             next(layout.reader(chain([line], (parts.append(each) or each for each in lines))))  # type: ignore[func-returns-value]
-        except csv.Error:
-            return False  # reading will report it
-        are_rows = len(parts) > 1 and all(part.count(layout.delimiter) == layout.width - 1 for part in parts)
-        if are_rows and (_INCHES.search(parts[-1]) or num_stray or (layout.width > 1 and len(parts) > 2)):
-            num_merged += 1
-        elif (num_quoted := num_quoted + 1) > num_merged + num_stray + _SURELY_QUOTED:
+        except csv.Error as error:
+            return not is_optional or "field limit" in str(error)  # reading will report it
+        are_rows = parts[1:] and all(
+            part.count(layout.delimiter) == layout.width - 1 for part in filter(str.strip, parts)
+        )
+        if are_rows and layout.delimiter == "\t":
             return False
-    return num_merged > 0 and num_merged + num_stray > num_quoted
+        if are_rows and (re.search(r'\d"', parts[-1]) or num_stray or (layout.width > 1 and len(parts) > 2)):
+            num_merged += 1
+        elif (num_quoted := num_quoted + 1) > num_merged + num_stray + _SURELY_QUOTED and not is_optional:
+            return True
+    return not num_merged or num_merged + num_stray <= num_quoted
 
 
 def _are_names(row: list[str]) -> bool:
     return len(row) > 1 and all(map(is_short, row))
+
+
+def _are_codes(cells: Sequence[str]) -> bool:
+    """Numbers, ids, or labels that recur."""
+    are_labels = 2 * len(set(cells)) <= len(cells) and mostly(is_short, cells, 0.8)
+    return are_labels or mostly(lambda cell: is_number(cell) or bool(_ID.fullmatch(cell[:99])), cells, 0.8)
+
+
+def _heads_labels(name: str, cells: Sequence[str]) -> bool:
+    return name not in cells and _are_codes(cells)

@@ -5,22 +5,12 @@ import re
 from .delimited import looks_like_table
 from .options import FORMATS
 from .records import is_json
-from .source import Source
+from .source import Source, suffix_of
 
-WORKBOOKS = ("xlsx", "xls", "ods")
-
-_BY_SUFFIX = {f".{name}": name for name in FORMATS if name not in ("txt", "dtm")} | {
-    ".tab": "tsv",
-    ".ndjson": "jsonl",
-    ".xlsm": "xlsx",
-    ".xlsb": "xlsx",
-    ".pq": "parquet",
-    ".nbib": "pubmed",
-    ".ciw": "wos",
-    ".enw": "endnote",
-    ".bib": "bibtex",
-    ".mtx": "mm",
-    ".lda-c": "ldac",
+_BY_SUFFIX = {
+    **{name: name for name in FORMATS if name not in ("txt", "dtm")},
+    **{"tab": "tsv", "ndjson": "jsonl", "xlsm": "xlsx", "xlsb": "xlsx", "pq": "parquet", "mtx": "mm"},
+    **{"nbib": "pubmed", "ciw": "wos", "enw": "endnote", "bib": "bibtex", "lda-c": "ldac"},
 }
 _BY_FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls", b"PAR1\x15": "parquet"}
 _BY_START = {
@@ -30,52 +20,29 @@ _BY_START = {
     "wos": r"\s*(FN .*\nVR .*\n\s*)?PT [A-Z] *\n[A-Z][A-Z0-9] ",
     "endnote": r"\s*%0 [A-Z].*\n%[A-Z] ",
     "bibtex": r"(%.*\n|\n)*(.*\n){0,10}@[A-Za-z]+ ?\{[^,{}\n]*,\s*[\w-]+\s*=",
-    "uci": r"(\d+ *\n){3}\d+ \d+ \d",
-    "ldac": r"(0 *\n)*\d+( \d+:\d[\d.]*)+ *(\n\d|\s*$)",
+    "uci": r"(\d+[ \t]*\n){3}\d+[ \t]+\d+[ \t]+\d",
+    "ldac": r"(0 *\n)*\d+([ \t]+\d+:\d[\d.]*)+[ \t]*(\n+\d|\s*$)",
 }
-_UNREADABLE = {
-    *(
-        ".doc",
-        ".docx",
-        ".odt",
-        ".pdf",
-        ".pptx",
-        ".rtf",
-        ".html",
-        ".xml",
-        ".tar",
-        ".tgz",
-        ".7z",
-        ".rar",
-        ".zst",
-    ),
-    *(".dta", ".sav", ".rds", ".feather", ".pkl", ".pickle"),
-}
+_UNREADABLE = re.compile("docx?|odt|pdf|pptx|rtf|html|xml|tar|tgz|7z|rar|zst|dta|sav|rds|feather|pkl|pickle")
 
 
 def format_of(source: Source, has_columns: bool) -> str:
     """A name such as .txt, or none, says nothing: exports of every kind are saved under it."""
-    if source.suffix in _UNREADABLE:
-        raise ValueError(
-            f"Cannot read {source.suffix} files. Unpack or save {source.name} as text, CSV or xlsx."
-        )
+    if _UNREADABLE.fullmatch(suffix := suffix_of(source.name)[1:]):
+        raise ValueError(f"Cannot read .{suffix} files. Unpack or save {source.name} as text, CSV or xlsx.")
     for mark, file_format in _BY_FIRST_BYTES.items():
         if source.first_bytes.startswith(mark):
             return file_format
     # Many programs write tab-separated text under the name .xls.
-    if (named := _BY_SUFFIX.get(source.suffix)) and (named != "xls" or b"<" in source.first_bytes[:4]):
+    if (named := _BY_SUFFIX.get(suffix)) and (named != "xls" or b"<" in source.first_bytes[:4]):
         return named
     start = re.sub(r"\r\n?", "\n", "".join(source.head[:50])[:20_000])
     for file_format, pattern in _BY_START.items():
         if re.match(pattern, start):
             return file_format
-    if _looks_like_json(source, start.lstrip()):
+    lines = [line.strip() for line in source.head[:5] if line.strip()]
+    if re.match(r'\s*[\[{][\s\[{]*"', start) and (
+        not lines[1:] or lines[0] in "[{" or all(map(is_json, lines))
+    ):
         return "json"
     return "csv" if has_columns or named or looks_like_table(source) else "txt"
-
-
-def _looks_like_json(source: Source, start: str) -> bool:
-    lines = [line for line in source.head[:5] if line.strip()]
-    if not re.match(r'[\[{][\s\[{]*"', start):
-        return False
-    return len(lines) == 1 or lines[0].strip() in "[{" or all(map(is_json, lines))

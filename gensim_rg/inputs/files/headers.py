@@ -8,6 +8,14 @@ from statistics import median
 from .columns import by_column, is_number, is_short, is_usual_name, mostly, plain_name, prose_score
 
 HEADER_ROWS = 20  # how far down a header may stand, under titles and remarks
+_PROMPTS = (  # how a survey's question shows
+    re.compile(r"[?？؟:：]\W*$").search,
+    re.compile(r"[?？؟]").search,
+    re.compile(
+        r"(?i)\s*(q?\d+[a-z]?[.):] |q\d+\b|(please )?(describe|explain|tell us|share|provide)\b)"
+    ).match,
+)
+_MOST_PROMPTS = 0.05  # among the answers
 _REMARK = re.compile(r"# |sep=|```")
 
 
@@ -24,20 +32,22 @@ class TableTop:
         self.length = median([len(cell) for cell in columns[self.text] if cell.strip()] or [0])
         self.labels = {i: Counter(columns[i]) for i in wordy}
         self.empty = [i for i in wordy if not "".join(self.labels[i]).strip()]
-        self.is_wide = median(map(_num_filled, self.body)) > 1
+        self.usual_filled = median(map(_num_filled, self.body))
+        self.is_wide = self.usual_filled > 1
 
     def find_header(self, wanted: Sequence[str], first_gap: int) -> tuple[int, int | None]:
         """The number of title rows, and the header's index. Rows of data above the header are kept.
 
         `first_gap` is the number of rows above the first blank one.
         """
-        if (
-            len(self.rows) == 1
-            and len(self.rows[0]) > 1
-            and all(is_short(cell) and not is_number(cell) for cell in self.rows[0])
+        first = self.rows[0]
+        is_alone = (
+            len(self.rows) == 1 < len(first) and all(map(is_short, first)) and not any(map(is_number, first))
+        )
+        # pandas and R number the columns of a matrix with named rows.
+        if is_alone or (
+            len(first) > 10 and first in (["", *map(str, range(i, i + len(first) - 1))] for i in (0, 1))
         ):
-            return 0, 0
-        if self._numbers_columns(self.rows[0]) or self._asks_for_labels(self.rows[0]):
             return 0, 0
         start = self._preamble(first_gap)
         rows = dict(list(enumerate(self.rows))[start:])
@@ -49,7 +59,8 @@ class TableTop:
         likely.sort(key=lambda i: -_num_filled(rows[i]))  # remarks fill fewer cells than the header
         # Sorting a file, or joining several, can leave its header among the data.
         sunken = [i for i in usual if self._names_numbers(rows[i]) or (i == 1 and not self.is_wide)]
-        if candidates := named + [i for i in usual if i < first_data] + likely + sunken:
+        asked = [start] if not sunken and self._asks(rows[start]) else []
+        if candidates := named + [i for i in usual if i < first_data] + asked + likely + sunken:
             return min(candidates[0], first_data), candidates[0]
         return next((i for i, row in rows.items() if not self._is_title(row) or self._is_long(row)), 0), None
 
@@ -68,24 +79,22 @@ class TableTop:
         is_titled = len(above) == 1 and " " in above[0][0].strip() and _num_filled(above[0]) == 1
         has_details = self.is_wide and len(above) > 1 and not any(map(self._is_data, above))
         end = first_gap if is_titled or has_details else num_remarks
-        return (
-            end
-            if end < len(self.rows) and self._is_names(self.rows[end]) and not self._is_data(self.rows[end])
-            else 0
+        is_header = (
+            end < len(self.rows) and self._is_names(self.rows[end]) and not self._is_data(self.rows[end])
         )
+        return end if is_header or (end < len(self.rows) and self._asks(self.rows[end])) else 0
 
-    def _numbers_columns(self, row: list[str]) -> bool:
-        """Whether the row only numbers many columns, as pandas and R do for a matrix with named rows."""
-        return len(row) > 10 and row in (["", *map(str, range(i, i + len(row) - 1))] for i in (0, 1))
-
-    def _asks_for_labels(self, row: list[str]) -> bool:
-        """Whether a question stands above a column of short answers, as in the export of a form."""
-        return self.is_wide and any(
-            row[i].rstrip().endswith(("?", "？"))
-            and i != self.text
-            and not any("?" in cell for cell in seen)
-            and mostly(is_short, seen)
-            for i, seen in self.labels.items()
+    def _asks(self, row: list[str]) -> bool:
+        """Whether a question stands above answers that ask none, as in the export of a form."""
+        return (
+            _num_filled(row) >= self.usual_filled
+            and not (self._has_label(row) or any(is_number(row[i]) for i in self.numeric))
+            and any(
+                asks(row[i])
+                and sum(count for cell, count in seen.items() if asks(cell)) <= _MOST_PROMPTS * len(self.body)
+                for i, seen in self.labels.items()
+                for asks in _PROMPTS
+            )
         )
 
     def _is_title(self, row: list[str]) -> bool:
@@ -96,9 +105,10 @@ class TableTop:
             return False
         if numbers := [row[i] for i in self.numeric if row[i].strip()]:
             return not self._names_numbers(row) and (bool(row[self.text].strip()) or len(numbers) > 1)
-        repeats = self.body.count(row)
-        has_label = any(row[i].strip() and seen[row[i]] > repeats for i, seen in self.labels.items())
-        return has_label or self._is_long(row)
+        return self._has_label(row) or self._is_long(row)
+
+    def _has_label(self, row: list[str]) -> bool:
+        return any(row[i].strip() and seen[row[i]] > self.body.count(row) for i, seen in self.labels.items())
 
     def _is_names(self, row: list[str]) -> bool:
         if self._is_title(row):

@@ -18,65 +18,57 @@ class ParquetTable(Table):
     """Columns keep their types. Fields of nested records become columns, named as in `post.body`."""
 
     def __init__(self, path: Path, name: str) -> None:
-        with _open(path, name) as file:
-            _check_sizes(file.metadata, name)
+        self._path, self._name = path, name
+        with self._open() as file:
+            for group in map(file.metadata.row_group, range(file.num_row_groups)):
+                for column in map(group.column, range(group.num_columns)):
+                    _check_size(column, group.num_rows, name)
             columns = _flat(file.schema_arrow.empty_table()).column_names
         super().__init__(columns, lambda: self.cells(list(range(len(columns)))))
-        self._path, self._name = path, name
 
     def cells(self, indices: list[int]) -> Iterator[Row]:
-        for table in _tables(self._path, self._name):
+        for table in self._tables():
             yield from zip(*(table.column(i).to_pylist() for i in indices), strict=True)
 
     def frames(self, text_indices: list[int], name: str) -> Iterator[Any]:
-        for table in _tables(self._path, name):
-            yield table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+        return (table.to_pandas(ignore_metadata=True, integer_object_nulls=True) for table in self._tables())
 
-
-@contextmanager
-def _open(path: Path, name: str) -> Iterator[Any]:
-    try:
-        import pyarrow.parquet
-    except ImportError:
-        raise ValueError(f"Reading {name} needs pyarrow: pip install 'gensim-rg[parquet]'.") from None
-    with path.open("rb") as stream:  # given a name, pyarrow might take it for a URL
+    @contextmanager
+    def _open(self) -> Iterator[Any]:
         try:
-            yield pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-        except (pyarrow.ArrowException, OSError) as error:
-            raise ValueError(f"{name} is not a readable Parquet file: {error}") from None
+            import pyarrow.parquet
+        except ImportError:
+            raise ValueError(f"{self._name} needs pyarrow: pip install 'gensim-rg[parquet]'.") from None
+        with self._path.open("rb") as stream:  # given a name, pyarrow might take it for a URL
+            try:
+                yield pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+            except (pyarrow.ArrowException, OSError) as error:
+                raise ValueError(f"{self._name} is not a readable Parquet file: {error}") from None
+
+    def _tables(self) -> Iterator[Any]:
+        with self._open() as file:
+            import pyarrow
+
+            parts, total, start, packed_size = [], 0, 0, self._path.stat().st_size
+            for part in file.iter_batches(_READ_ROWS, use_threads=False):
+                parts.append(part)
+                check_unpacked(total := total + part.nbytes, packed_size, self._name)
+                if total - start > _BATCH_BYTES:  # which any enormous cell brings about
+                    check_cell(max(part.slice(row, 1).nbytes for row in range(len(part))), self._name)
+                    yield _flat(pyarrow.Table.from_batches(parts))
+                    parts, start = [], total
+            if parts:
+                yield _flat(pyarrow.Table.from_batches(parts))
 
 
-def _check_sizes(metadata: Any, name: str) -> None:
-    for group in map(metadata.row_group, range(metadata.num_row_groups)):
-        for column in map(group.column, range(group.num_columns)):
-            check_cell(column.total_uncompressed_size // max(group.num_rows, 1), name)
-            if column.total_uncompressed_size > max(
-                _MAX_COLUMN, _MAX_COLUMN_RATIO * column.total_compressed_size
-            ):
-                raise ValueError(
-                    f"The column {column.path_in_schema!r} of {name} unpacks to over "
-                    f"{_MAX_COLUMN / 1e6:g} MB and over {_MAX_COLUMN_RATIO} times its size in one row group, "
-                    "which is the limit. Split any enormous cell, or write smaller row groups."
-                )
-
-
-def _tables(path: Path, name: str) -> Iterator[Any]:
-    with _open(path, name) as file:
-        import pyarrow
-
-        batches: list[Any] = []
-        total, start, packed_size = 0, 0, path.stat().st_size
-        for batch in file.iter_batches(_READ_ROWS, use_threads=False):
-            batches.append(batch)
-            total += (size := batch.nbytes)
-            check_unpacked(total, packed_size, name)
-            if size > _BATCH_BYTES:
-                check_cell(max(batch.slice(row, 1).nbytes for row in range(len(batch))), name)
-            if total - start > _BATCH_BYTES:
-                yield _flat(pyarrow.Table.from_batches(batches))
-                batches, start = [], total
-        if batches:
-            yield _flat(pyarrow.Table.from_batches(batches))
+def _check_size(column: Any, num_rows: int, name: str) -> None:
+    check_cell(column.total_uncompressed_size // max(num_rows, 1), name)
+    if column.total_uncompressed_size > max(_MAX_COLUMN, _MAX_COLUMN_RATIO * column.total_compressed_size):
+        raise ValueError(
+            f"The column {column.path_in_schema!r} of {name} unpacks to over {_MAX_COLUMN / 1e6:g} MB and "
+            f"over {_MAX_COLUMN_RATIO} times its size in one row group, which is the limit. Split any "
+            "enormous cell, or write smaller row groups."
+        )
 
 
 def _flat(table: Any) -> Any:

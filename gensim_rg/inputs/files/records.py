@@ -1,47 +1,38 @@
 """Documents from JSON: records with a text field, bare strings, or lists of tokens."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from ..streams import MAX_CELL, MAX_UNPACKED
-from .columns import (
-    COLUMN_OPTION,
-    SAMPLE_ROWS,
-    column_index,
-    holds_prose,
-    is_usual_name,
-    mostly,
-    plain_name,
-    prose_score,
-    text_column,
-)
+from . import columns
+from .columns import COLUMN_OPTION, SAMPLE_ROWS, holds_prose, is_usual_name, mostly, plain_name
 from .rows import Table, TextRows, cell_text
 from .source import Source
 
 Record = dict[str, Any]
 
 _MOST_WRAPPER_KEYS = 5
+_WHOLE_TEXTS = ("extended_tweet.full_text", "note_tweet.text", "full_text")  # where `text` is cut short
+_FIELD_NAME = re.compile("title|summary|description|question|answer|text|abstract|body|content|review")
 _decode = json.JSONDecoder(strict=False).decode
 
 
 def json_rows(source: Source, wanted: Sequence[str]) -> TextRows:
     """JSON and JSON Lines are often named as each other, so the first lines decide."""
-    notes: list[str] = []
     with source.text() as text:
         filled = list(islice(filter(str.strip, iter(lambda: text.readline(MAX_CELL), "")), 2))
-    if not filled or (len(filled) > 1 and is_json(filled[0].removeprefix("\ufeff"))):
-        return record_rows(lambda: map(_record, _json_lines(source)), wanted, source.name, notes)
-    with source.text() as text:
+        if not filled or (len(filled) > 1 and is_json(filled[0].removeprefix("\ufeff"))):
+            return _record_rows(source, lambda: map(_record, _json_lines(source)), wanted)
         if sum(map(len, iter(lambda: text.read(1 << 20), ""))) > MAX_UNPACKED:
             raise ValueError(
-                f"{source.name} is over {MAX_UNPACKED / 1e9:g} GB, the limit for JSON that must be read "
-                "whole. Save it as JSON Lines."
+                f"{source.name} is over {MAX_UNPACKED / 1e9:g} GB, the limit. Save it as JSON Lines."
             )
-    records = list(map(_record, _items(_parse("".join(source.lines()), source.name), notes)))
-    return record_rows(lambda: records, wanted, source.name, notes)
+    records = list(map(_record, _items(_parse("".join(source.lines()), source.name), wanted, source.notes)))
+    return _record_rows(source, lambda: records, wanted)
 
 
 def is_json(text: str) -> bool:
@@ -52,9 +43,7 @@ def is_json(text: str) -> bool:
     return True
 
 
-def record_rows(
-    records: Callable[[], Iterable[Record]], wanted: Sequence[str], name: str, notes: list[str]
-) -> TextRows:
+def _record_rows(source: Source, records: Callable[[], Iterable[Record]], wanted: Sequence[str]) -> TextRows:
     """Every record is seen first, since a field may appear only late in a file."""
     samples: dict[str, list[Record]] = defaultdict(list)  # the first records that fill each field
     for record in records():
@@ -64,14 +53,14 @@ def record_rows(
     keys = list(samples) or ["text"]
     table = Table(keys, lambda: (list(map(record.get, keys)) for record in records()))
     if wanted:
-        names = [plain_name(keys[column_index(each, keys, name)]) for each in wanted]
+        names = [plain_name(keys[columns.column_index(each, keys, source.name)]) for each in wanted]
         return TextRows(
-            name, table, tuple(key for each in names for key in keys if plain_name(key) == each), notes
+            source, table, [i for name in names for i, key in enumerate(keys) if plain_name(key) == name]
         )
-    if not samples and next(iter(records()), None) is None:
-        return TextRows(name, table, ("text",), notes)
-    cells = {i: [cell_text(record[key]) for record in samples[key]] for i, key in enumerate(keys)}
-    best = keys[text_column(cells, keys, name)]
+    if next(iter(records()), None) is None:
+        return TextRows(source, table, [0])
+    cells = [[cell_text(record[key]) for record in samples[key]] for key in keys]
+    best = keys[columns.text_column(cells, keys, source.name)]
 
     def stands_in(key: str, values: list[str]) -> bool:
         """Whether records that lack the best field keep their text in this one."""
@@ -80,24 +69,13 @@ def record_rows(
             return (any(lacking) or len(lacking) == SAMPLE_ROWS > len(samples[best])) and holds_prose(values)
         return all(lacking) and holds_prose(values) and 2 * len(set(values)) > len(values)
 
-    def completes(key: str) -> bool:
-        """Whether the best field is only the start of this one, as in a long tweet."""
-        pairs = [(cell_text(record.get(best)), cell_text(record[key])) for record in samples[key]]
-        return (
-            is_usual_name(key)
-            and bool(pairs)
-            and all(
-                start.strip() and len(whole) > len(start) and whole.startswith(start[: len(start) // 2])
-                for start, whole in pairs
-            )
-        )
-
-    others = (key for i, key in enumerate(keys) if key != best and stands_in(key, cells[i]))
-    chosen = tuple(dict.fromkeys((*filter(completes, keys), best, *others)))
+    whole = (key for key in _WHOLE_TEXTS if key in keys and best in ("text", *_WHOLE_TEXTS))
+    others = (key for key, values in zip(keys, cells, strict=True) if stands_in(key, values))
+    chosen = dict.fromkeys((*whole, best, *others))
     if len(keys) > 1:
         fields = ", or else ".join(map(repr, chosen))
-        notes.append(f"Took the text from the field {fields}; {COLUMN_OPTION} names another.")
-    return TextRows(name, table, chosen, notes, are_alternatives=len(chosen) > 1)
+        source.notes.append(f"Took the text from the field {fields}; {COLUMN_OPTION} names another.")
+    return TextRows(source, table, list(map(keys.index, chosen)), are_alternatives=len(chosen) > 1)
 
 
 def _json_lines(source: Source) -> Iterator[Any]:
@@ -113,13 +91,11 @@ def _parse(text: str, place: str) -> Any:
         return _decode(text)
     except (ValueError, RecursionError) as error:
         where = f" at line {error.lineno}" if "\n" in text.strip() and hasattr(error, "lineno") else ""
-        raise ValueError(
-            f"{place} is not valid JSON ({getattr(error, 'msg', error)}{where}). Give one JSON value, or one "
-            "on each line."
-        ) from None
+        cause = f"{getattr(error, 'msg', error)}{where}"
+        raise ValueError(f"{place} is not valid JSON ({cause}). Give one value, or one a line.") from None
 
 
-def _items(value: Any, notes: list[str]) -> list[Any]:
+def _items(value: Any, wanted: Sequence[str], notes: list[str]) -> list[Any]:
     """The documents in one JSON value: an array, a wrapped array, or any layout that pandas writes."""
     if not isinstance(value, dict) or not value:
         return value if isinstance(value, list) else [value]
@@ -130,6 +106,11 @@ def _items(value: Any, notes: list[str]) -> list[Any]:
     if 2 * len(nested) > len(value) and _are_columns(nested):
         index = {row: None for cells in nested.values() for row in cells}
         return [{"index": row} | {key: cells.get(row) for key, cells in nested.items()} for row in index]
+    if _all(list, inner) and _are_classes(value, wanted):
+        notes.append(
+            f"Read {len(value)} lists as classes of texts. If they are columns, give {COLUMN_OPTION}."
+        )
+        return [{"key": key, "text": text} for key, texts in value.items() for text in texts]
     if (
         _all(list, inner)
         and len(set(map(len, inner))) == 1
@@ -142,19 +123,18 @@ def _items(value: Any, notes: list[str]) -> list[Any]:
     if not arrays or (are_alike and not _all(dict, inner[0])):  # each key names a document
         return [{"key": key} | _record(item) for key, item in value.items()]
     samples = {path: list(map(_record, items[:100])) for path, items in arrays.items()}
-    best = max(arrays, key=lambda path: prose_score(cell_text(v) for r in samples[path] for v in r.values()))
+    best = max(
+        arrays, key=lambda path: columns.prose_score(cell_text(v) for r in samples[path] for v in r.values())
+    )
     # Arrays of like records or of texts, such as "train" and "test", are parts of one table.
-    paths = [
-        path
-        for path in arrays
-        if path == best
-        or samples[path][0].keys() == samples[best][0].keys()
-        and (_all(dict, arrays[best]) or holds_prose(map(cell_text, arrays[path][:100])))
-    ]
+    alike = [path for path in arrays if samples[path][0].keys() == samples[best][0].keys()]
+    paths = [path for path in alike if path == best or _all(dict, arrays[best]) or _holds_texts(arrays[path])]
     notes.append(f"Read the documents under {', '.join(map(repr, paths))}.")
-    if len(paths) > 1:
-        return [{"key": path} | _record(item) for path in paths for item in arrays[path]]
-    return list(arrays[best])
+    return (
+        [{"key": path} | _record(item) for path in paths for item in arrays[path]]
+        if paths[1:]
+        else arrays[best]
+    )
 
 
 def _are_columns(value: dict[str, Record]) -> bool:
@@ -170,23 +150,40 @@ def _are_columns(value: dict[str, Record]) -> bool:
     )
 
 
+def _are_classes(value: dict[str, list[Any]], wanted: Sequence[str]) -> bool:
+    """Whether each list holds documents, and is neither a column nor the paragraphs of a numbered one."""
+    names, lengths = set(map(plain_name, value)), list(map(len, value.values()))
+    has_fields = names & set(map(plain_name, wanted)) - {"text"} or any(map(_FIELD_NAME.fullmatch, names))
+    are_numbered = len(value) > max(_MOST_WRAPPER_KEYS, *lengths) and mostly(
+        lambda name: name[-1].isdigit(), names
+    )
+    if (
+        are_numbered
+        or (has_fields and len(set(lengths)) == 1)
+        or names & {"labels", "label", "tags", "id", "ids"}
+    ):
+        return False
+    are_strings = all(isinstance(item, str | None) for items in value.values() for item in items)
+    return are_strings and sum(map(_holds_texts, value.values())) > max(1, len(value) / 2)
+
+
+def _holds_texts(items: list[Any]) -> bool:
+    return holds_prose(map(cell_text, items[:100]))
+
+
 def _all(kind: type, items: Any) -> bool:
     return isinstance(items, list) and all(isinstance(item, kind) for item in items)
 
 
 def _record(value: Any) -> Record:
-    if isinstance(value, dict):
-        return _with_parts(dict(_fields(value)))
     if isinstance(value, list) and any(isinstance(item, int | float) for item in value):  # a row, not tokens
         return {f"column {number}": item for number, item in enumerate(value, 1)}
-    return {"text": value}
-
-
-def _with_parts(record: Record) -> Record:
-    """Text that comes in parts: a message's formatted runs, or the turns of a thread that has no other."""
-    for key in [key for key, value in record.items() if type(value) is list]:
-        kinds = set(map(type, items := record[key]))
-        if dict in kinds:
+    if not isinstance(value, dict):
+        return {"text": value}
+    record = dict(_fields(value))
+    # Text can come in parts: a message's formatted runs, or the turns of a thread that has no other.
+    for key, items in [(key, items) for key, items in record.items() if type(items) is list]:
+        if dict in (kinds := set(map(type, items))):
             parts = [text for item in items for text in (_own_texts(item) if type(item) is dict else [item])]
             if str in kinds or key == "text":
                 record[key] = parts

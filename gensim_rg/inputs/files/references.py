@@ -6,43 +6,36 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from .columns import COLUMN_OPTION, column_index
-from .records import Record
 from .rows import Table, TextRows
 from .source import Source
 
-# These formats differ only in how a tag is written, and in the tag that opens a record.
-_TAGGED = {
+# These differ only in how a tag is written, and in the tag that opens a record. rispy reads neither PubMed
+# nor EndNote, and drops a record that lacks its closing tag without a word.
+TAGGED = {
     "ris": (re.compile(r"([A-Z][A-Z0-9])\s+[-–](?:\s+|$)(.*)"), "TY"),
     "pubmed": (re.compile(r"([A-Z]{2,4})\s*[-–](?:\s+|$)(.*)"), "PMID"),
     "wos": (re.compile(r"([A-Z][A-Z0-9])(?:\s+|$)(.*)"), "PT"),
     "endnote": (re.compile(r"(%\S)(?:\s+|$)(.*)"), "%0"),
 }
-_END_TAGS = ("ER", "EF")
-_TITLES, _ABSTRACTS = ("TI", "T1", "%T", "title"), ("AB", "N2", "%X", "abstract")
+_TEXT_TAGS = ("TI", "T1", "%T", "title", "AB", "N2", "%X", "abstract")
+_SAME_AS = {"T1": "TI", "N2": "AB"}  # some programs write a text under both of its tags
 
 
 def reference_rows(source: Source, file_format: str, wanted: Sequence[str]) -> TextRows:
-    if file_format == "bibtex":
-        records = cache(partial(_bibtex_records, source))
-    else:
-        records = partial(_tagged_records, source, file_format)  # type: ignore[assignment]
-    keys = list({key: None for record in records() for key in record})
-    if not keys:
+    is_tagged = file_format in TAGGED
+    records = partial(_tagged, source, *TAGGED[file_format]) if is_tagged else cache(lambda: _bibtex(source))
+    if not (keys := list({key: None for record in records() for key in record})):
         raise ValueError(f"Found no {file_format} records in {source.name}. Name its format= (--format).")
-    table = Table(keys, lambda: ([record.get(key, "") for key in keys] for record in records()))
-    if wanted:
-        return TextRows(
-            source.name, table, tuple(keys[column_index(each, keys, source.name)] for each in wanted)
-        )
-    if not (chosen := tuple(key for key in (*_TITLES, *_ABSTRACTS) if key in keys)):
-        raise ValueError(f"{source.name} has no titles or abstracts. Name a field with {COLUMN_OPTION}.")
-    note = f"Took the text of each record from {' and '.join(chosen)}; {COLUMN_OPTION} names other fields."
-    return TextRows(source.name, table, chosen, [note])
+    if not wanted:
+        if not (wanted := [key for key in _TEXT_TAGS if key in keys]):
+            raise ValueError(f"{source.name} has no titles or abstracts. Name a field with {COLUMN_OPTION}.")
+        source.notes.append(f"Took the text from {' and '.join(wanted)}; {COLUMN_OPTION} names other fields.")
+    table = Table(keys, lambda: ([_field(record, key) for key in keys] for record in records()))
+    return TextRows(source, table, [column_index(each, keys, source.name) for each in wanted])
 
 
-def _tagged_records(source: Source, file_format: str) -> Iterator[Record]:
-    pattern, first_tag = _TAGGED[file_format]
-    record: Record = {}
+def _tagged(source: Source, pattern: re.Pattern[str], first_tag: str) -> Iterator[dict[str, str]]:
+    record: dict[str, str] = {}
     tag = ""
     for line in filter(None, map(str.rstrip, source.lines())):
         if not (match := pattern.match(line)):
@@ -50,24 +43,20 @@ def _tagged_records(source: Source, file_format: str) -> Iterator[Record]:
                 record[tag] += f" {line.strip()}"
             continue
         tag, value = match.groups()
-        if record and tag in (first_tag, *_END_TAGS):
-            yield _without_repeats(record)
+        if record and tag in (first_tag, "ER", "EF"):
+            yield record
             record = {}
         if record or tag == first_tag:
             record[tag] = f"{record[tag]}; {value}" if tag in record else value
     if record:
-        yield _without_repeats(record)
+        yield record
 
 
-def _without_repeats(record: Record) -> Record:
-    """Some programs write a title or an abstract under both of its tags."""
-    for tag, other in (_TITLES[:2], _ABSTRACTS[:2]):
-        if other in record and record[other] == record.get(tag):
-            del record[other]
-    return record
+def _field(record: dict[str, str], key: str) -> str:
+    return "" if key in _SAME_AS and record.get(key) == record.get(_SAME_AS[key]) else record.get(key, "")
 
 
-def _bibtex_records(source: Source) -> list[Record]:
+def _bibtex(source: Source) -> list[dict[str, str]]:
     from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry, ParsingFailedBlock
     from pylatexenc.latex2text import LatexNodes2Text
@@ -82,13 +71,14 @@ def _bibtex_records(source: Source) -> list[Record]:
 
     records = []
     for block in parse_string("".join(source.lines())).blocks:
-        if isinstance(block, ParsingFailedBlock):  # a repeated key or field does no harm
-            line, block = block.start_line or 0, block.ignore_error_block  # type: ignore[assignment]
-            if block is None:
-                raise ValueError(
-                    f"The entry at line {line + 1} of {source.name} is not valid BibTeX. Check its braces."
-                )
-        if isinstance(block, Entry):
-            fields = {field.key.lower(): plain(str(field.value)) for field in block.fields}
-            records.append({"citation key": block.key, "entry type": block.entry_type} | fields)
+        # A repeated key or field does no harm, and leaves its entry.
+        entry = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
+        if entry is None:
+            line = (block.start_line or 0) + 1
+            raise ValueError(
+                f"The entry at line {line} of {source.name} is not valid BibTeX. Check its braces."
+            )
+        if isinstance(entry, Entry):
+            fields = {field.key.lower(): plain(str(field.value)) for field in entry.fields}
+            records.append({"citation key": entry.key, "entry type": entry.entry_type} | fields)
     return records

@@ -1,18 +1,12 @@
 """What a file gives: rows of text, or rows of counts, each with the user's other columns."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from typing import Any, TypeVar
 
+from ..corpus import Corpus
 from ..streams import check_cell
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-    from ..corpus import Corpus
+from .source import STRAY_BYTES, Source
 
 Row = Sequence[Any]
 Item = TypeVar("Item")
@@ -28,67 +22,55 @@ class Table:
     rows: Callable[[], Iterable[Row]]
 
     def cells(self, indices: list[int]) -> Iterator[Row]:
-        """The rows, cut down to some columns."""
         return ([row[i] for i in indices] for row in self.rows())
 
-    def frames(self, text_indices: list[int], name: str) -> Iterator[DataFrame]:
+    def frames(self, text_indices: list[int], name: str) -> Iterator[Any]:
         from pandas import DataFrame
 
-        for rows in _batches(
-            self.rows(), lambda row: sum(len(cell_text(row[i])) for i in text_indices), name
-        ):
+        for rows in batches(self.rows(), lambda row: sum(len(cell_text(row[i])) for i in text_indices), name):
             yield DataFrame(rows, columns=self.columns, dtype=object)  # so None rounds no integer
 
 
 @dataclass
 class TextRows:
-    """One document for each row of the user's data. `notes` says what was decided about the file."""
+    """One document for each row of the user's data."""
 
-    name: str
+    source: Source
     table: Table
-    text_columns: tuple[str, ...]
-    notes: list[str] = field(default_factory=list)
-    paths: list[Path] = field(default_factory=list)
+    text_indices: list[int]
     are_alternatives: bool = False  # the first filled text column is used, not all of them joined
 
-    @overload
-    def texts(self, as_tokens: Literal[False] = False) -> Iterator[list[str]]: ...
-    @overload
-    def texts(self, as_tokens: Literal[True]) -> Iterator[list[list[str]]]: ...
-    def texts(self, as_tokens: bool = False) -> Iterator[list[Any]]:
-        """Batches with one string a row, which is empty where the text is missing.
+    def texts(self) -> Iterator[list[str]]:
+        """Batches with one string a row, which is empty where the text is missing."""
+        texts = ("\n".join(filter(None, map(cell_text, row))) for row in self._cells())
+        return batches(texts, len, self.source.name)
 
-        With `as_tokens`, a row is a list: the items of a list as they stand, or a text split at spaces.
-        """
-        rows = self.table.cells(self._text_indices())
-        if self.are_alternatives:
-            rows = ([cell for cell in row if cell_text(cell).strip()][:1] for row in rows)
-        if as_tokens:
-            tokens = ([token for cell in row for token in _tokens(cell)] for row in rows)
-            return _batches(tokens, lambda row: sum(map(len, row)), self.name)
-        return _batches(("\n".join(filter(None, map(cell_text, row))) for row in rows), len, self.name)
+    def tokens(self) -> Iterator[list[str]]:
+        """For each row, the items of a list as they stand, or a text split at spaces."""
+        return ([token for cell in row for token in _tokens(cell)] for row in self._cells())
 
-    def tables(self) -> Iterator[DataFrame]:
-        """The same rows with all their columns, in batches whose index counts the rows from 0."""
+    def tables(self) -> Iterator[Any]:
+        """The same rows with all their columns, in DataFrames whose index counts the rows from 0."""
         start = 0
-        for frame in self.table.frames(self._text_indices(), self.name):
+        for frame in self.table.frames(self.text_indices, self.source.name):
             yield frame.set_axis(range(start, start := start + len(frame)))
 
-    def _text_indices(self) -> list[int]:
-        return list(map(self.table.columns.index, self.text_columns))
+    def _cells(self) -> Iterator[Row]:
+        rows = self.table.cells(self.text_indices)
+        if self.are_alternatives:
+            return ([cell for cell in row if cell_text(cell).strip()][:1] for row in rows)
+        return rows
 
 
 @dataclass
 class CountRows:
     """Documents that are already counted. `id_columns` holds whatever else the file says of each."""
 
-    name: str
+    source: Source
     corpus: Corpus
     id_columns: dict[str, list[Any]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    paths: list[Path] = field(default_factory=list)
 
-    def tables(self) -> Iterator[DataFrame]:
+    def tables(self) -> Iterator[Any]:
         from pandas import DataFrame
 
         yield DataFrame(self.id_columns, index=range(self.corpus.num_documents))
@@ -99,19 +81,13 @@ def cell_text(cell: Any) -> str:
     if isinstance(cell, str):
         return cell
     if isinstance(cell, bytes):
-        return cell.decode("utf-8", "replace")
+        return cell.decode("utf-8", STRAY_BYTES)
     if isinstance(cell, Iterable):
         return "" if isinstance(cell, dict) else "\n".join(_tokens(list(cell)))
     return "" if cell is None or cell != cell else str(cell)
 
 
-def _tokens(cell: Any) -> list[str]:
-    if isinstance(cell, list):
-        return [token for token in cell if isinstance(token, str) and token]
-    return cell_text(cell).split()
-
-
-def _batches(items: Iterable[Item], size_of: Callable[[Item], int], name: str) -> Iterator[list[Item]]:
+def batches(items: Iterable[Item], size_of: Callable[[Item], int], name: str) -> Iterator[list[Item]]:
     batch: list[Item] = []
     total = 0
     for item in items:
@@ -123,3 +99,9 @@ def _batches(items: Iterable[Item], size_of: Callable[[Item], int], name: str) -
             batch, total = [], 0
     if batch:
         yield batch
+
+
+def _tokens(cell: Any) -> list[str]:
+    if isinstance(cell, list):
+        return [token for token in cell if isinstance(token, str) and token]
+    return cell_text(cell).split()

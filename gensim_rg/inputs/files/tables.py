@@ -3,30 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import dropwhile, islice, takewhile
 
-from .columns import SAMPLE_ROWS, is_number, is_usual_name, mostly, plain_name
+from .columns import COLUMN_OPTION, is_filled, is_number, is_usual_name, mostly, plain_name, sample_rows
 from .headers import HEADER_ROWS, TableTop
 from .rows import Row, Table, cell_text
-
-_SAMPLE_CHARACTERS = 5_000_000
-
-
-def is_filled(row: Row) -> bool:
-    for cell in row:  # noqa: SIM110 (runs for every row, and a generator is slower)
-        if cell is not None and (not isinstance(cell, str) or cell.strip()):
-            return True
-    return False
-
-
-def sample_rows(rows: Iterable[Row]) -> list[list[str]]:
-    """The first filled rows, as text."""
-    sample: list[list[str]] = []
-    size = 0
-    for row in islice(filter(is_filled, rows), SAMPLE_ROWS):
-        sample.append(list(map(cell_text, row)))
-        size += len(row) * 5 + sum(map(len, sample[-1]))
-        if size > _SAMPLE_CHARACTERS and len(sample) > 2 * HEADER_ROWS:
-            break
-    return sample
 
 
 def grid_table(
@@ -40,14 +19,17 @@ def grid_table(
     num_titles, header_row = top.find_header(wanted, len(list(takewhile(is_filled, first_rows))))
     header, num_below = [""] * width, 0
     if header_row is not None:
-        header, num_below = sample[header_row], top.num_subheadings(header_row)
-        if _lacks_row_name(header, sample[header_row + 1 :]):
-            header = ["", *header[:-1]]
+        header, num_below = (
+            _aligned(sample[header_row], sample[header_row + 1 :]),
+            top.num_subheadings(header_row),
+        )
     if num_titles:
         notes.append(
             f"Left out {num_titles} row(s) above the table, from {' '.join(sample[0]).strip()[:60]!r}."
         )
-    if width == 1 and header_row is not None and not is_usual_name(header[0]):
+    if width == 1 and header_row is None:
+        notes.append(f"Found no header. If the first row is one, give it as {COLUMN_OPTION}.")
+    elif width == 1 and not is_usual_name(header[0]):
         notes.append(f"Took {header[0][:60]!r} for the header of the one column.")
     if num_below:
         notes.append(f"Took {num_below} row(s) below the header as part of it.")
@@ -86,19 +68,16 @@ def unique_names(header: Sequence[str]) -> list[str]:
     return list(names)
 
 
-def _lacks_row_name(header: list[str], body: list[list[str]]) -> bool:
+def _aligned(header: list[str], body: list[list[str]]) -> list[str]:
     """R numbers its rows in a first column that the header leaves out."""
-    is_numbered = all(row[0] == str(number) and row[-1] for number, row in enumerate(body, 1))
-    return (
-        len(body) > 1 and is_numbered and not header[-1] and header[0].strip() != "" and not _is_id(header[0])
+    is_numbered = len(body) > 1 and all(
+        row[0] == str(number) and row[-1] for number, row in enumerate(body, 1)
     )
-
-
-def _is_id(name: str) -> bool:
-    return plain_name(name) in ("id", "no", "number", "row", "index")
+    names_numbers = plain_name(header[0]) in ("", "id", "no", "number", "row", "index")
+    return ["", *header[:-1]] if is_numbered and not header[-1] and not names_numbers else header
 
 
 def _is_footer(row: list[str]) -> bool:
     """A row of totals, or the fence that closes a block of Markdown."""
-    first, rest = plain_name(row[0]), [cell for cell in row[1:] if cell.strip()]
-    return first == "```" or (first in ("total", "totals", "grand total") and mostly(is_number, rest, 1))
+    first = plain_name(row[0])
+    return first == "```" or (first in ("total", "totals", "grand total") and mostly(is_number, row[1:], 1))

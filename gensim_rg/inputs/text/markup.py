@@ -1,4 +1,4 @@
-"""Taking HTML and its entities out of a text, and leaving what a reader would see."""
+"""Taking markup and the damage of exports out of a text, and leaving what a reader would see."""
 
 import html
 import re
@@ -15,6 +15,12 @@ _RETWEET = re.compile(r"^\s*rt[:\s]|\b(?:rt|via) (?=@)", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"\s*(\[(No abstract available|deleted|removed)\]|<?NA>?|nan|NaN|#N/A|NULL|null)\s*"
 )
+# How UTF-8 starts to look in Windows and Mac encodings. ftfy's own test takes longer than all our reading.
+_MAY_BE_MOJIBAKE = re.compile(r"[\x80-\x9fÂ-ôĂĹГРСв‚√–](?:[\x80-\xbfÄŒ-˜Ђ-Џђ-џ–-™∞æ]|(?<=[\x80-\x9fÂÃ√]))")
+_NOT_AN_ESCAPE = re.compile(  # LaTeX, a path, or a backslash that is itself a line break
+    r"""\\(?![nrtux"'/\\])|\\(?:nabla|new(?:command|line|page)|noindent|right|text)"""
+    r"|\\(?:nu|neq?|not|notin|rho|rm|tau|theta|times|to)(?![a-z])"
+)
 _MARKUP_TOKEN = re.compile(r"@\w|https?://|www\.|&#?\w+;$|</?[a-z]+$|</?[a-z].*>$|[\w-]+=[\"']|RT:?$")
 
 
@@ -24,9 +30,15 @@ def is_markup(token: str) -> bool:
 
 
 def visible_text(text: str) -> str:
-    """`text` without tags, scripts, styles and retweet marks, and with its entities decoded."""
+    """`text` without tags, scripts, styles and retweet marks, and with entities and mojibake decoded."""
     if len(text) < 30 and _PLACEHOLDER.fullmatch(text):
         return ""
+    if not text.isascii() and _MAY_BE_MOJIBAKE.search(text):
+        from ftfy import fix_encoding
+
+        text = fix_encoding(text)
+    if "\\n" in text and not _NOT_AN_ESCAPE.search(text):
+        text = re.sub(r"\\\\?[nrt]", " ", text)
     if "&" in text:  # first, because feeds and exports escape whole pages
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
     if "<" in text and _TAG.search(text):

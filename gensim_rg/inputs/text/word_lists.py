@@ -1,10 +1,11 @@
 """The lists of words that options name: built-in ones, files, or the words themselves."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 
-from ..files.source import read_word_list
+from ..files.source import open_source
 from .closed_classes import CLOSED_CLASSES
 from .options import Words
 from .words import fold, plain_words
@@ -47,7 +48,8 @@ def given_words(words: Words) -> set[str]:
     found: list[str] = []
     for item in [words] if isinstance(words, str | os.PathLike) else words:
         if isinstance(item, os.PathLike) or (item is words and os.path.isfile(item)):  # noqa: PTH113 (any str)
-            item = " ".join(read_word_list(item))
+            with open_source(os.fspath(item)) as source:
+                item = re.sub(r'#.*|[;"]', " ", "".join(source.lines()))
         found += fold(item).replace(",", " ").split()
     # The text's "didn't" has become "didn", so contractions are split in the same way.
     return {*found, *(part for word in found if "'" in word for part in plain_words(word))}

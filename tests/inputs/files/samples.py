@@ -28,7 +28,7 @@ def read(path, notes=None, **options):
         texts = [" ".join(text.split()) for batch in rows.texts() for text in batch]
         assert sum(map(len, rows.tables())) == len(texts)
         if notes is not None:
-            notes.extend(rows.notes)
+            notes.extend(rows.source.notes)
     return texts
 
 

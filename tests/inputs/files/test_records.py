@@ -64,7 +64,7 @@ def test_lists_are_paragraphs_or_tokens(tmp_path):
     path = write(tmp_path, "a.jsonl", as_lines([["new york", "see http://a.example now"], ["san jose"]]))
     with open_documents(path, FileOptions()) as rows:
         assert list(rows.texts()) == [["new york\nsee http://a.example now", "san jose"]]
-        assert next(rows.texts(as_tokens=True))[1] == ["san jose"]
+        assert list(rows.tokens())[1] == ["san jose"]
 
 
 EXPORTS = {
@@ -113,3 +113,35 @@ def test_a_broken_bibtex_entry_is_named(tmp_path):
 )
 def test_nested_text_is_read_whole(tmp_path, content):
     assert read(write(tmp_path, "a.json", content)) == STORIES
+
+
+@pytest.mark.parametrize("sizes", [(9, 9), (9, 9, 9), (3,) * 12, (9, 2, 5, 4, 3, 7, 1)])
+def test_every_class_of_texts_is_read(tmp_path, sizes):
+    classes = {
+        name: [f"the text number {i} on {name}" for i in range(size)]
+        for name, size in zip("abcdefghijkl", sizes, strict=False)
+    }
+    table = read_table(path := write(tmp_path, "a.json", json.dumps(classes)))
+    assert read(path) == sum(classes.values(), [])
+    assert table.groupby("key")["text"].agg(list).to_dict() == classes
+
+
+def test_lists_of_texts_are_columns_if_named_so(tmp_path):
+    others = [f"a short remark {i}" for i in range(6)]
+    assert read(write(tmp_path, "a.json", json.dumps({"title": others, "story": STORIES}))) == STORIES
+    path = write(tmp_path, "a.json", json.dumps({"before": others, "after": STORIES}))
+    assert read(path, notes := []) == others + STORIES
+    assert "--column" in notes[0]
+    assert read(path, columns=("After",)) == STORIES
+
+
+def test_numbered_keys_name_documents_of_paragraphs(tmp_path):
+    path = write(tmp_path, "a.json", json.dumps({f"d{i}": [story, story] for i, story in enumerate(STORIES)}))
+    assert read(path) == [f"{story} {story}" for story in STORIES]
+
+
+def test_a_reference_needs_no_closing_tag_and_counts_its_title_once(tmp_path):
+    assert (
+        read(write(tmp_path, "a.ris", "TY  - JOUR\nTI  - Loaf\nT1  - Loaf\nN2  - Bread\n" * 2))
+        == ["Loaf Bread"] * 2
+    )

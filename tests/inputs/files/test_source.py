@@ -2,7 +2,8 @@
 
 import pytest
 
-from gensim_rg.inputs.files.reading import read_word_list
+from gensim_rg.inputs.text.word_lists import given_words
+from gensim_rg.inputs.text.words import tokenize
 
 from .samples import STORIES, read, read_table, write
 
@@ -13,6 +14,7 @@ PLAIN = ["the baker kneads the dough before dawn"] * 3_000
     ("text", "encoding"),
     [
         ("he paid for the bread with a £5 note", "cp1252"),
+        ("the baker’s dozen", "cp1252"),
         ("it’s a café crème", "cp1252"),
         ("Хлеб и соль всегда стоят на столе у хорошего хозяина", "cp1251"),
         ("To jest bardzo dobry chleb i świeże masło, które łatwo kupić", "cp1250"),
@@ -67,4 +69,11 @@ def test_linked_folders_are_read_once(tmp_path):
 
 def test_word_lists(tmp_path):
     path = write(tmp_path, "stop.txt", "# mine\r\ncafé, the\r\n\r\nand # very common\r\n", "utf-16")
-    assert read_word_list(path) == ["café", "the", "and"]
+    assert given_words(path) == {"café", "the", "and"}
+
+
+@pytest.mark.parametrize("num_windows", [1, 9, 90])
+def test_files_joined_from_utf8_and_windows_give_the_same_words(tmp_path, num_windows):
+    line = "the “best” café crème in town\n"
+    path = write(tmp_path, "a.txt", line.encode() * 9 + line.encode("cp1252") * num_windows)
+    assert list(map(tokenize, read(path))) == [tokenize(line)] * (9 + num_windows)

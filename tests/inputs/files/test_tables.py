@@ -3,8 +3,9 @@
 import pandas as pd
 import pytest
 
+from gensim_rg.inputs.files.columns import frame_text_columns
 from gensim_rg.inputs.files.options import FileOptions
-from gensim_rg.inputs.files.reading import choose_text_columns, open_documents
+from gensim_rg.inputs.files.reading import open_documents
 
 from .samples import HEADER, ROWS, STORIES, as_csv, read, read_table, write
 
@@ -109,7 +110,7 @@ def test_batches_are_bounded_and_can_be_read_again(tmp_path):
         assert [len(batch) for batch in rows.texts()] == [len(frame) for frame in rows.tables()]
         assert 1 < len(list(rows.texts())) < 10
         assert list(pd.concat(rows.tables()).index) == list(range(25_000))
-        assert (rows.text_columns, rows.paths) == (("text",), [path])
+        assert (rows.text_indices, rows.source.paths) == ([1], [path])
 
 
 REFERENCE = (
@@ -138,15 +139,15 @@ RIVALS = {
 def test_the_column_that_reads_as_prose_is_chosen(tmp_path, rival, dress):
     frame = pd.DataFrame({"A": map(RIVALS[rival], range(len(TEXTS))), "B": map(dress, TEXTS)})
     frame.to_csv(tmp_path / "a.csv", index=False)
-    assert choose_text_columns(frame) == ("B",)
+    assert frame_text_columns(frame) == ["B"]
     assert read(tmp_path / "a.csv") == [text.strip() for text in frame["B"]]
 
 
 def test_a_data_frames_columns_by_label_name_and_number():
     frame = pd.DataFrame(ROWS, columns=HEADER)
-    assert choose_text_columns(frame, ("story", "2")) == ("Story", "Section")
-    assert choose_text_columns(pd.DataFrame(ROWS), (1,)) == (1,)
-    assert choose_text_columns(pd.DataFrame({0: [None, *STORIES], 1: range(7)})) == (0,)
+    assert frame_text_columns(frame, ("story", "2")) == ["Story", "Section"]
+    assert frame_text_columns(pd.DataFrame(ROWS), (1,)) == [1]
+    assert frame_text_columns(pd.DataFrame({0: [None, *STORIES], 1: range(7)})) == [0]
 
 
 @pytest.mark.parametrize("row", ["{text}", "{id},{text}", "{id};{text}", "{text}|{id}"])
@@ -182,3 +183,54 @@ def test_a_forms_questions_are_its_header(tmp_path):
 def test_a_short_first_line_is_not_taken_for_a_header_in_silence(tmp_path):
     read(write(tmp_path, "a.csv", "\n".join(["Too dear", *TEXTS])), notes := [])
     assert notes == ["Took 'Too dear' for the header of the one column."]
+
+
+QUESTIONS = [
+    "What, if anything, could we do to make your next visit to one of our bakeries better?",
+    "How was your last visit to one of our bakeries? Please give as much detail as you can.",
+    "Please describe in your own words how your last visit to one of our bakeries went.",
+    "Q12. Anything else that you would like to tell us about the bakery and its bread",
+]
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+@pytest.mark.parametrize("above", [[], [["Survey of the spring"], []]])
+def test_a_long_question_heads_one_column(tmp_path, question, above):
+    assert read(write(tmp_path, "a.csv", as_csv([*above, [question], ["Fine"], *zip(TEXTS)]))) == [
+        "Fine",
+        *TEXTS,
+    ]
+
+
+def test_a_question_among_questions_is_a_row_unless_named(tmp_path):
+    texts = [f"{text}?" for text in TEXTS]
+    assert read(path := write(tmp_path, "a.csv", "\n".join(texts)), notes := []) == texts
+    assert "--column" in notes[0]
+    assert read(path, columns=(texts[0],)) == texts[1:]
+
+
+@pytest.mark.parametrize(("name", "header"), [("a.txt", ""), ("a.csv", ""), ("a.csv", "review\n")])
+@pytest.mark.parametrize("line", ["{} bread, slow service", "{}, thanks, bye", "{} rolls; no tea"])
+def test_short_lines_with_equally_many_marks_stay_whole(tmp_path, name, header, line):
+    texts = list(map(line.format, ["good", "stale", "warm", "fresh", "dry", "sweet"]))
+    assert read(write(tmp_path, name, header + "\n".join(texts))) == texts
+
+
+@pytest.mark.parametrize(("name", "header"), [("a.txt", ""), ("a.csv", "review\n")])
+def test_a_short_clause_before_a_bare_comma_is_no_label(tmp_path, name, header):
+    texts = [
+        f"{start},面包师在黎明前揉好面团然后开始烤面包" for start in ("很好", "不错", "一般", "太贵", "新鲜")
+    ]
+    assert read(write(tmp_path, name, header + "\n".join(texts))) == texts
+
+
+def test_a_spaced_comma_under_names_needs_labels_or_an_option(tmp_path):
+    lines = ["who, remark", *(f"{chr(97 + i % 26) * (2 + i // 26)}, {text}" for i, text in NUMBERED)]
+    with pytest.raises(ValueError, match="punctuation.*--column.*--format txt"):
+        read(path := write(tmp_path, "a.csv", "\n".join(lines)))
+    assert read(path, columns=("remark",)) == TEXTS
+    assert read(path, format="txt") == lines
+    assert (
+        read(write(tmp_path, "a.csv", "\n".join(["who, remark", *(f"Ann, {text}" for text in TEXTS)])))
+        == TEXTS
+    )

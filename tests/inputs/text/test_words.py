@@ -2,6 +2,7 @@ import unicodedata
 from itertools import pairwise
 from unittest.mock import patch
 
+import ftfy.bad_codecs  # noqa: F401 (registers the sloppy encodings)
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -93,6 +94,8 @@ def test_tokens_are_matched_to_a_models_own_spelling():
         "good_x000D_ bread",
         r"good.\nbread",
         r"good\r\nbread",
+        r"good\nbread",
+        r"good\\n\tbread",
         r"good\nBread\u2026",
         "__label__food good bread",
         "@ann@mastodon.social good @bo.li.bsky.social bread bbc.co.uk/food",
@@ -104,3 +107,19 @@ def test_what_exports_leave_behind_is_no_word(text):
 
 def test_latex_letters_are_not_escapes():
     assert tokenize(r"$h\nu \rho \theta$") == ["nu", "rho", "theta"]
+    assert tokenize(r"\newcommand $a \rightarrow b$") == ["newcommand", "rightarrow"]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "sloppy-windows-1252", "sloppy-windows-1251", "mac-roman"])
+@pytest.mark.parametrize("text", ["the café won’t open", "Grüße aus München", "Русский хлеб и соль"])
+def test_mojibake_is_decoded(text, encoding):
+    assert tokenize(text.encode().decode(encoding)) == tokenize(text)
+
+
+@pytest.mark.parametrize("text", ["«\xa0l’été\xa0» à São Tomé…", "„groß“ IRMÃ É", "Сёла Рёбра", "√2 naïve"])
+def test_sound_text_is_not_taken_for_mojibake(text):
+    assert tokenize(text) == words_of(text)
+
+
+def test_a_backslash_that_is_no_escape_costs_no_letter():
+    assert tokenize(r"a second\team for\new \bread") == ["second", "team", "for", "new", "bread"]

@@ -1,6 +1,7 @@
 """Documents that are already counted, and the dictionary that names their words."""
 
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def _read_matrix(source: Source, file_format: str, vocabulary: Vocabulary | None
     with source.text() as text:
         content = text.read().removeprefix("\ufeff").strip() + "\n"
     if file_format == "uci":  # Matrix Market, but for the header
-        content = "%%MatrixMarket matrix coordinate real general\n" + content.replace("\n", " ", 2)
+        content = "%%MatrixMarket matrix coordinate real general\n" + re.sub(r"\s+", " ", content, count=2)
     try:
         cells = sparse.coo_array(mmread(io.BytesIO(content.encode())))
     except (ValueError, OverflowError, MemoryError) as error:

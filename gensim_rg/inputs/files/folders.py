@@ -8,13 +8,13 @@ from ..streams import MAX_CELL, check_cell
 from .rows import Row, Table, TextRows
 from .source import Source, suffix_of
 
-_TEXT_SUFFIX, _KINDS = re.compile(r"|\.(te?xt|md|rst|\d+)"), ".md, .rst, .text, .txt"
+_TEXT_SUFFIX, _KINDS = re.compile(r"\.(te?xt|md|rst|\d+)"), ".md, .rst, .text, .txt"
 
 
 def folder_rows(folder: Source) -> TextRows:
     """The text files in a folder and below it, in order of name. Each has its own encoding."""
     paths = sorted(_visible_files(folder.path, {*folder.path.resolve().parents}))
-    folder.paths += (path for path in paths if _TEXT_SUFFIX.fullmatch(suffix_of(path.name)))
+    folder.paths += filter(_is_text, paths)
     sources = [Source(path, str(path), folder.given_encoding) for path in folder.paths]
     if not sources:
         raise ValueError(f"{folder.name} holds no text files ({_KINDS}). For a table, name the file itself.")
@@ -43,3 +43,9 @@ def _visible_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
             yield path
         elif path.is_dir() and path.resolve() not in seen:
             yield from _visible_files(path, seen)
+
+
+def _is_text(path: Path) -> bool:
+    """An empty file with no suffix is a marker, such as Spark's _SUCCESS."""
+    suffix = suffix_of(path.name)
+    return bool(_TEXT_SUFFIX.fullmatch(suffix) if suffix else path.stat().st_size)

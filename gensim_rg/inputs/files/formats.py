@@ -13,15 +13,15 @@ _BY_SUFFIX = {
     **{"nbib": "pubmed", "ciw": "wos", "enw": "endnote", "bib": "bibtex", "lda-c": "ldac"},
 }
 _BY_FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls", b"PAR1\x15": "parquet"}
-_BY_START = {
+_BY_START = {  # of the filled lines, with single spaces
     "mm": r"%%MatrixMarket",
-    "pubmed": r"\s*PMID- *\d+\s*\n[A-Z]{2,4} *- ",
-    "ris": r"(.*\n){0,10}TY {1,2}- \w+\s*\n[A-Z][A-Z0-9] {1,2}-",
-    "wos": r"\s*(FN .*\nVR .*\n\s*)?PT [A-Z] *\n[A-Z][A-Z0-9] ",
-    "endnote": r"\s*%0 [A-Z].*\n%[A-Z] ",
-    "bibtex": r"(%.*\n|\n)*(.*\n){0,10}@[A-Za-z]+ ?\{[^,{}\n]*,\s*[\w-]+\s*=",
-    "uci": r"(\d+[ \t]*\n){3}\d+[ \t]+\d+[ \t]+\d",
-    "ldac": r"(0 *\n)*\d+([ \t]+\d+:\d[\d.]*)+[ \t]*(\n+\d|\s*$)",
+    "pubmed": r"PMID- ?\d+\n[A-Z]{2,4} ?- ",
+    "ris": r"(.*\n){0,10}TY - \w+\n[A-Z][A-Z0-9] -",
+    "wos": r"(FN .*\nVR .*\n)?PT [A-Z]\n[A-Z][A-Z0-9] ",
+    "endnote": r"%0 [A-Z].*\n%[A-Z] ",
+    "bibtex": r"(%.*\n)*(.*\n){0,10}@[A-Za-z]+ ?\{[^,{}\n]*,\s*[\w-]+\s*=",
+    "uci": r"(\d+\n){3}\d+ \d+ \d",
+    "ldac": r"(0\n)*\d+( \d+:\d[\d.]*)+(\n\d|$)",
 }
 _UNREADABLE = re.compile("docx?|odt|pdf|pptx|rtf|html|xml|tar|tgz|7z|rar|zst|dta|sav|rds|feather|pkl|pickle")
 
@@ -36,13 +36,12 @@ def format_of(source: Source, has_columns: bool) -> str:
     # Many programs write tab-separated text under the name .xls.
     if (named := _BY_SUFFIX.get(suffix)) and (named != "xls" or b"<" in source.first_bytes[:4]):
         return named
-    start = re.sub(r"\r\n?", "\n", "".join(source.head[:50])[:20_000])
+    lines = [line for line in source.head[:100] if line.strip()]
+    start = "\n".join(" ".join(line.split()) for line in lines)
     for file_format, pattern in _BY_START.items():
         if re.match(pattern, start):
             return file_format
-    lines = [line.strip() for line in source.head[:5] if line.strip()]
-    if re.match(r'\s*[\[{][\s\[{]*"', start) and (
-        not lines[1:] or lines[0] in "[{" or all(map(is_json, lines))
-    ):
+    is_one_value = len(lines) == 1 or start[:2] in ("[\n", "{\n")
+    if re.match(r'[\[{][\s\[{]*"', start) and (is_one_value or all(map(is_json, lines[:5]))):
         return "json"
     return "csv" if has_columns or named or looks_like_table(source) else "txt"

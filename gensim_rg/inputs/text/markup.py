@@ -16,7 +16,7 @@ _PLACEHOLDER = re.compile(
     r"\s*(\[(No abstract available|deleted|removed)\]|<?NA>?|nan|NaN|#N/A|NULL|null)\s*"
 )
 # How UTF-8 starts to look in Windows and Mac encodings. ftfy's own test takes longer than all our reading.
-_MAY_BE_MOJIBAKE = re.compile(r"[\x80-\x9fÂ-ôĂĹГРСв‚√–](?:[\x80-\xbfÄŒ-˜Ђ-Џђ-џ–-™∞æ]|(?<=[\x80-\x9fÂÃ√]))")
+_MAY_BE_MOJIBAKE = re.compile(r"[\x80-\x9fÂ-ôĂĹРСв‚√](?:[\x80-\xbfÄŒ-˜Ђ-Џђ-џ–-™]|(?<=[\x80-\x9fÂÃ√]))")
 _NOT_AN_ESCAPE = re.compile(  # LaTeX, a path, or a backslash that is itself a line break
     r"""\\(?![nrtux"'/\\])|\\(?:nabla|new(?:command|line|page)|noindent|right|text)"""
     r"|\\(?:nu|neq?|not|notin|rho|rm|tau|theta|times|to)(?![a-z])"

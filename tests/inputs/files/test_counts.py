@@ -50,6 +50,13 @@ def test_ldac_and_uci_find_their_words(tmp_path, writer):
     assert read_counts(tmp_path / "docword.news.txt") == EXPECTED
 
 
+@pytest.mark.parametrize("writer", [BleiCorpus, UciCorpus, MmCorpus])
+def test_counts_are_recognised_however_they_are_spaced(tmp_path, writer):
+    writer.serialize(str(tmp_path / "a"), BAGS, DICTIONARY)
+    loose = "\n" + (tmp_path / "a").read_text().replace("\n", "\r\n\r\n ").replace(" 1", "\t1")
+    assert read_counts(write(tmp_path, "b.txt", loose)) == list(map(dict, BAGS))
+
+
 def test_a_file_that_was_only_found_is_never_unpickled(tmp_path):
     write(tmp_path, "vocab.txt", pickle.dumps(DICTIONARY))
     with pytest.raises(ValueError, match="vocab.txt"):

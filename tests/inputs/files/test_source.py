@@ -52,8 +52,9 @@ def test_folder_has_one_document_in_each_text_file(tmp_path):
         write(tmp_path, name, story.replace(" ", "\r\n", 1), encoding)
     for name in (".DS_Store", ".git/HEAD", "photo.jpg"):
         write(tmp_path, name, b"\xff\0")
+    write(tmp_path, "_SUCCESS", "")
     assert read(tmp_path, notes := []) == STORIES
-    assert notes[0].endswith(": 1.")
+    assert notes[0].endswith(": 2.")
     assert list(read_table(tmp_path)["file"]) == names
 
 

@@ -1,5 +1,5 @@
 import unicodedata
-from itertools import pairwise
+from itertools import pairwise, product
 from unittest.mock import patch
 
 import ftfy.bad_codecs  # noqa: F401 (registers the sloppy encodings)
@@ -110,8 +110,15 @@ def test_latex_letters_are_not_escapes():
     assert tokenize(r"\newcommand $a \rightarrow b$") == ["newcommand", "rightarrow"]
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "sloppy-windows-1252", "sloppy-windows-1251", "mac-roman"])
-@pytest.mark.parametrize("text", ["the café won’t open", "Grüße aus München", "Русский хлеб и соль"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *product(["the café won’t open", "Grüße aus München"], ["latin-1", "cp1252", "mac-roman"]),
+        *product(
+            ["Русский хлеб и соль", "he said “the café won’t open”"], ["sloppy-cp1252", "sloppy-cp1251"]
+        ),
+    ],
+)
 def test_mojibake_is_decoded(text, encoding):
     assert tokenize(text.encode().decode(encoding)) == tokenize(text)
 

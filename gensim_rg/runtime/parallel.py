@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 _thread_share: ContextVar[int | None] = ContextVar("thread_share", default=None)
 _batch: ContextVar[str | None] = ContextVar("batch", default=None)
 _abandoned_batches: set[str] = set()
+_failures: ContextVar[tuple[threading.Event, ...]] = ContextVar("failures", default=())
 
 
 def thread_count() -> int:
@@ -35,35 +36,37 @@ def inside_job() -> bool:
 
 def checkpoint() -> None:
     """End a job whose caller has gone. Ctrl-C reaches only the main thread, so long loops call this."""
-    if _batch.get() in _abandoned_batches:
+    if _batch.get() in _abandoned_batches or any(failure.is_set() for failure in _failures.get()):
         raise CancelledError
 
 
 def run_slices(function: Callable[[Item], Result], slices: Sequence[Item]) -> list[Result]:
     """Call a GIL-free function on each slice, on the job's threads, and return the results in order."""
+    num_threads = thread_count()
+    num_helpers = min(num_threads, len(slices)) - 1
     results: dict[int, Result] = {}
     pending = iter(range(len(slices)))
-    finished = threading.Event()
 
     def drain() -> None:
-        _thread_share.set(max(1, num_threads // (num_helpers + 1)))  # slices of a slice get no more threads
-        while not finished.is_set() and (index := next(pending, None)) is not None:
+        for index in pending:
             checkpoint()
             results[index] = function(slices[index])
 
-    num_threads = thread_count()
-    num_helpers = max(min(num_threads, len(slices)) - 1, 0)
-    if not num_helpers:
-        copy_context().run(drain)
+    if num_helpers < 1:
+        drain()
         return list(results.values())
+    failure, context = threading.Event(), copy_context()
+    context.run(_thread_share.set, num_threads // (num_helpers + 1))  # slices of a slice get no more threads
+    context.run(_failures.set, (*_failures.get(), failure))
     with ThreadPoolExecutor(num_helpers) as pool:
-        helpers = [pool.submit(copy_context().run, drain) for _ in range(num_helpers)]
         try:
-            copy_context().run(drain)
-        finally:
-            finished.set()
-    for helper in helpers:
-        helper.result()
+            helpers = [pool.submit(context.copy().run, drain) for _ in range(num_helpers)]
+            context.run(drain)
+            for helper in helpers:
+                helper.result()
+        except BaseException:
+            failure.set()  # the helpers stop at their next slice, however deep it lies
+            raise
     return [results[index] for index in range(len(slices))]
 
 

@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -43,6 +44,22 @@ def test_jobs_share_the_cores(monkeypatch):
 def test_an_error_in_a_slice_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         run_slices(lambda number: 1 / number, [3, 2, 1, 0, 4])
+
+
+def test_an_interruption_ends_the_slices_of_a_slice_on_another_thread(monkeypatch):
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 2)
+    both, done = threading.Barrier(2), []
+
+    def work(_):
+        both.wait(30)
+        if threading.current_thread() is threading.main_thread():
+            raise KeyboardInterrupt
+        run_slices(lambda _: done.append(time.sleep(0.01)), range(1000))
+
+    with pytest.raises(KeyboardInterrupt):
+        run_slices(work, range(2))
+    assert len(done) < 1000
+    assert run_slices(abs, [-1, -2]) == [1, 2]
 
 
 def test_calls_from_several_threads(counts, expected):

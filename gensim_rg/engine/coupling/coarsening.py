@@ -10,8 +10,18 @@ import numpy as np
 
 from ...runtime.arrays import Floats, Integers
 from ...runtime.kernels import kernel
-from .vectors import Vectors, add_rows, fit_to_own, move_rows, nearest_topics, squared_lengths, topic_sums
+from .vectors import (
+    Vectors,
+    add_rows,
+    fit_to_own,
+    move_rows,
+    nearest_topics,
+    nearest_with_margins,
+    squared_lengths,
+    topic_sums,
+)
 
+_DOUBTFUL, _FEW_DOCUMENTS = 0.25, 500  # the share that later steps ask again, and the least number
 _NEWCOMERS = 1 / 6  # topics founded at each step, as a share of those that will be left
 
 
@@ -50,13 +60,19 @@ def settle(points: Vectors, labels: Integers, num_topics: int, steps: int) -> In
 
 
 def _settle(points: Vectors, labels: Integers, sums: Floats, steps: int) -> Integers:
-    before = labels
-    for _ in range(steps):
-        move_rows(points, before, labels, sums)
-        nearest, fit = nearest_topics(points, sums)
-        before, labels = labels, _without_empty(nearest, fit, len(sums))
-        if np.array_equal(before, labels):
+    """After the first step, only the documents that came nearest to another topic are asked again."""
+    rows, fit = np.arange(len(labels)), np.empty(len(labels), np.float32)
+    for step in range(steps):
+        before, labels = labels, labels.copy()
+        labels[rows], fit[rows], margins = nearest_with_margins(points, rows, sums)
+        labels = _without_empty(labels, fit, len(sums))
+        if step == steps - 1 or np.array_equal(before, labels):
             break
+        move_rows(points, before, labels, sums)
+        if step == 0 and len(labels) > _FEW_DOCUMENTS:
+            margins /= np.abs(fit) + 1e-20
+            last = max(_FEW_DOCUMENTS, int(_DOUBTFUL * len(labels))) - 1
+            rows = np.flatnonzero(margins <= np.partition(margins, last)[last])
     return labels
 
 

@@ -1,12 +1,16 @@
 """The coupling between documents, and its slow modes: the directions in which whole groups differ."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import lapack
 
 from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Sparse
+from ...runtime.kernels import summing_kernel
 from ...runtime.parallel import run_slices
 from .panels import PANEL
 from .vectors import Vectors, panel_times, spans, squared_lengths, times, transposed
@@ -14,12 +18,15 @@ from .vectors import Vectors, panel_times, spans, squared_lengths, times, transp
 CLEAR_GAP = 7.0  # real text seldom has a stronger one, and planted topics seldom a weaker
 _DEGREE_FLOOR = 0.1  # of the mean, so that a few stray documents make no mode of their own
 _SHIFT = 0.1  # keeps negative eigenvalues from outgrowing the small positive ones
-_ITERATIONS = 7
+# Steps between orthonormalisations, and the leading columns to which they apply the coupling of all pairs.
+_ROUNDS = ((3, 0), (2, PANEL), (2, 2 * PANEL))
+_RIDGE = 2e-7  # for each column: more than rounding can take from an eigenvalue of their cosines
 _SPARE_MODES = 16  # the last ones of a block converge slowly
 _LEAST_EIGENVALUE = 0.05  # so that a ratio of two tiny ones is no gap
 _WEAKEST_TOPIC = 0.3  # the eigenvalue below which a mode is no topic
 _FALLS_COMPARED, _USUAL_FALL = 6, 0.005
 _FADING = 4
+_ROWS_PER_SLICE = 2500
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +56,28 @@ class Modes:
         values = self.values[: 4 * num_topics + 32]
         beyond = np.minimum(1, values / values[:num_topics][-1]) ** _FADING
         weights = beyond / (1 + np.arange(len(values)) / num_topics)
-        points = self.vectors[:, : len(values)] * weights.astype(np.float32)
-        if self.gaps().max() <= CLEAR_GAP:
-            points /= np.maximum(np.sqrt(squared_lengths(points)), 1e-20)[:, None]
-        return np.asarray(points)
+        points = np.empty((len(self.vectors), len(values)), np.float32)
+        _weigh(self.vectors, weights.astype(np.float32), not self._has_clear_gap, points)
+        return points
+
+    @cached_property
+    def _has_clear_gap(self) -> bool:
+        return bool(self.gaps().max() > CLEAR_GAP)
 
     def leverage(self, num_topics: int) -> Floats:
         """Each document's part in the leading modes. A topic's documents add up to about 1, however few."""
         return squared_lengths(self.vectors[:, :num_topics])
+
+
+@summing_kernel
+def _weigh(vectors: Floats, weights: Floats, to_unit_length: bool, points: Floats) -> None:
+    for row in range(len(points)):
+        squared = np.float32(0)
+        for i in range(len(weights)):
+            squared += (vectors[row, i] * weights[i]) ** 2
+        scale = np.float32(1 / max(math.sqrt(squared), 1e-20) if to_unit_length else 1)
+        for i in range(len(weights)):
+            points[row, i] = vectors[row, i] * weights[i] * scale
 
 
 def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.Generator) -> Modes:
@@ -65,33 +86,49 @@ def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.G
     One W holds the links to neighbours, which show small topics. The other holds the dot products of all
     pairs of different documents, which show broad ones, and is never formed. Dense vectors do without it:
     their neighbours already reach across a broad topic, and it only blurs the rest.
+
+    The second costs several times the first and adds little to later modes, so they meet it only at the end.
     """
     size = vectors.shape[0]
     scale = _inverse_root(links.sum(axis=1))
-    near = compact(scale @ links @ scale)
+    near = compact(scale @ links @ scale + sparse.diags_array(np.full(size, _SHIFT, np.float32)))
     if not sparse.issparse(vectors):
         vectors = sparse.csr_array((size, 1), dtype=np.float32)
     degrees = abs(vectors) @ abs(vectors).sum(axis=0) - squared_lengths(vectors)
     far = compact(_inverse_root(degrees) @ vectors)
-    far_columns, diagonal = transposed(far), (_SHIFT - squared_lengths(far))[:, None]
+    far_columns, diagonal = transposed(far), squared_lengths(far)[:, None]
 
-    def couple(block: Floats) -> Floats:
-        coupled = diagonal * block
+    def couple(block: Floats, steps: int, num_broad: int) -> Floats:
+        coupled = np.empty_like(block)
 
-        def add(span: slice) -> None:
-            coupled[:, span] += panel_times([near], block[:, span]) + panel_times(
-                [far, far_columns], block[:, span]
-            )
+        def fill(span: slice) -> None:
+            panel = block[:, span]
+            if span.start < num_broad and far.nnz:
+                for _ in range(steps):
+                    panel = (
+                        panel_times([near], panel) + panel_times([far, far_columns], panel) - diagonal * panel
+                    )
+            else:
+                panel = panel_times([near] * steps, panel)
+            coupled[:, span] = panel
 
-        run_slices(add, spans(block.shape[1], PANEL))
+        run_slices(fill, spans(block.shape[1], PANEL))
         return coupled
 
-    block = rng.standard_normal((size, min(size, num_modes + _SPARE_MODES)), dtype=np.float32)
-    for _ in range(_ITERATIONS):
-        block = _orthonormal(couple(block))
-    values, rotation = np.linalg.eigh((block.T @ couple(block)).astype(np.float64))
+    width = num_modes + _SPARE_MODES
+    block: Floats
+    if size <= width:
+        block = np.eye(size, dtype=np.float32)
+    else:
+        block = rng.random((size, width), dtype=np.float32) - np.float32(0.5)
+        for steps, num_broad in _ROUNDS:
+            block = _orthonormal(couple(block, steps, num_broad))
+    coupled = couple(block, 1, width)
+    values, rotation = np.linalg.eigh(_cross_products(block, coupled))
     values, rotation = values[::-1][:num_modes], rotation[:, ::-1][:, :num_modes]
-    return Modes(np.maximum(values - _SHIFT, _LEAST_EIGENVALUE), times(block, rotation))
+    axes = times(coupled, rotation)
+    axes /= np.sqrt(squared_lengths(axes.T)) + 1e-20
+    return Modes(np.maximum(values - _SHIFT, _LEAST_EIGENVALUE), axes)
 
 
 def _inverse_root(degrees: Floats) -> Sparse:
@@ -100,6 +137,13 @@ def _inverse_root(degrees: Floats) -> Sparse:
 
 
 def _orthonormal(block: Floats) -> Floats:
-    """Columns that span the same space. Several times as fast as QR, and exact enough when repeated."""
-    values, axes = np.linalg.eigh((block.T @ block).astype(np.float64))
-    return times(block, axes / np.sqrt(np.maximum(values, 1e-6 * values[-1] + 1e-30)))
+    """The Q of a QR factorisation, several times as fast, and exact enough when repeated."""
+    products = _cross_products(block, block)
+    products += np.diag(_RIDGE * len(products) * products.diagonal() + 1e-30)
+    return times(block, lapack.dtrtri(np.linalg.cholesky(products), lower=True)[0].T)
+
+
+def _cross_products(left: Floats, right: Floats) -> Floats:
+    """`left.T @ right`, on all of the job's threads."""
+    parts = run_slices(lambda rows: left[rows].T @ right[rows], spans(len(left), _ROWS_PER_SLICE))
+    return np.asarray(np.sum(parts, axis=0, dtype=np.float64))

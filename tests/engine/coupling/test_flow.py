@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 from benchmarks.planted import plant, shuffle_tokens
 from gensim_rg.engine.coupling.agreement import adjusted_information, adjusted_rand, cohesion, overlaps
-from gensim_rg.engine.coupling.coarsening import cheapest_merges, coarsen
+from gensim_rg.engine.coupling.coarsening import cheapest_merges, coarsen, settle
 from gensim_rg.engine.coupling.flow import ladder
 from gensim_rg.engine.coupling.hierarchy import link_levels
 from gensim_rg.engine.coupling.neighbours import nearest
@@ -52,6 +52,18 @@ def test_a_step_leaves_exactly_the_size_asked_for_even_among_copies(seed, before
     points = np.eye(3, dtype=np.float32)[rng.integers(3, size=12)]
     labels = coarsen(points, rng.integers(before, size=12), after, np.ones(12), rng, 2)
     assert set(labels) == set(range(after))
+
+
+@pytest.mark.parametrize(("size", "least"), [(400, 1), (4000, 0.99)])
+def test_settling_the_doubtful_documents_follows_settling_all(size, least):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(8, size=size)
+    points = (np.eye(20)[truth] + 0.35 * rng.normal(size=(size, 20))).astype(np.float32)
+    labels = start = np.where(rng.random(size) < 0.5, truth, rng.integers(8, size=size))
+    for _ in range(4):
+        sums = np.eye(8)[labels].T @ points
+        labels = (points @ sums.T / np.linalg.norm(sums, axis=1)).argmax(axis=1)
+    assert (settle(points, start, 8, 4) == labels).mean() >= least
 
 
 def test_a_small_group_gets_a_topic_before_a_large_one_is_split():

@@ -117,17 +117,35 @@ def test_spelling_links_inflected_forms_and_not_codes():
     assert np.argwhere(np.triu((vectors @ vectors.T).toarray(), 1)).tolist() == [[0, 1], [5, 6]]
 
 
-def test_modes_equal_those_of_the_dense_coupling():
+@pytest.mark.parametrize("num_modes", [20, 100, 290])
+def test_modes_equal_those_of_the_dense_coupling(num_modes):
     vectors = word_vectors(compact(plant(5, 300).counts), np.zeros(2000, bool), None)
     links, coupling = nearest(vectors).links(), 0
     for weights in (links.toarray(), (vectors @ vectors.T).toarray() * (1 - np.eye(300))):
         scale = (weights.sum(axis=1) + 0.1 * weights.sum(axis=1).mean()) ** -0.5
         coupling = coupling + scale[:, None] * weights * scale
     values, axes = np.linalg.eigh(coupling)
-    modes = slow_modes(vectors, links, 20, np.random.default_rng(0))
+    modes = slow_modes(vectors, links, num_modes, np.random.default_rng(0))
     np.testing.assert_allclose(modes.values[:5], values[::-1][:5], rtol=1e-3)
     np.testing.assert_allclose(np.linalg.svd(axes[:, -5:].T @ modes.vectors[:, :5])[1], 1, atol=1e-3)
     assert modes.gaps().argmax() + 1 == 5
+
+
+@forms
+@pytest.mark.parametrize("num_kinds", [1, 3])
+def test_copies_of_a_few_documents_have_finite_modes(form, num_kinds):
+    vectors = form(np.eye(3, dtype=np.float32)[np.arange(600) % num_kinds])
+    for links in (compact(np.ones((600, 600))), compact(sparse.csr_array((600, 600)))):
+        modes = slow_modes(vectors, links, 248, np.random.default_rng(0))
+        assert np.isfinite(modes.vectors).all() and modes.values.max() < 2
+
+
+@pytest.mark.parametrize(("values", "has_gap"), [([1, 0.9, 0.8, 0.7], False), ([1, 1, 0.2, 0.2], True)])
+def test_positions_fade_later_modes_and_keep_their_length_at_a_gap(values, has_gap):
+    vectors = np.random.default_rng(0).normal(size=(9, 4)).astype(np.float32)
+    points = vectors * np.minimum(1, np.array(values) / values[1]) ** 4 / (1 + np.arange(4) / 2)
+    expected = points if has_gap else points / np.linalg.norm(points, axis=1)[:, None]
+    np.testing.assert_allclose(Modes(np.array(values), vectors).positions(2), expected, rtol=1e-5)
 
 
 def test_a_gap_is_a_fall_that_the_next_ones_do_not_match():

@@ -202,3 +202,4 @@ local_vectors: Any = intrinsic(_local_vectors)  # likewise 16 vectors
 vectors_in: Any = intrinsic(_vectors_in)  # vectors_in(aligned array, flat offset) -> indexed like those
 _define_operator(operator.add, "fadd")
 _define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")

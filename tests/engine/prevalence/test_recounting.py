@@ -3,7 +3,7 @@ import pytest
 
 from benchmarks.planted import plant
 from gensim_rg.engine.prevalence import recounting
-from gensim_rg.engine.prevalence.recounting import Chain, recount, sweep, updated_prior
+from gensim_rg.engine.prevalence.recounting import STRETCH, Chain, recount, sweep, updated_prior
 from gensim_rg.inputs.corpus import as_corpus
 
 
@@ -15,29 +15,33 @@ def counted(rows, topics, shape):
 
 def slow_sweep(documents, words, topics, alpha, eta, uniforms, num_words):
     topics, size = topics.copy(), len(alpha)
+    priors = np.append([eta] * size, 0.5)
     for token, uniform in enumerate(uniforms):
+        if token % STRETCH == 0:
+            earlier = topics.copy()
         others = np.arange(len(topics)) != token
+        totals = np.bincount(earlier[others], minlength=size + 1)
         own = np.bincount(topics[others & (documents == documents[token])], minlength=size + 1)[:size] + alpha
-        by_word = counted(words[others], topics[others], (num_words, size + 1)) + np.append([eta] * size, 0.5)
-        background = ((topics[others] == size).sum() + 1) / (len(topics) + 1)
+        of_word = np.bincount(topics[others & (words == words[token])], minlength=size + 1) + priors
+        background = (totals[size] + 1) / (len(topics) + 1)
         prior = np.append((1 - background) * own / own.sum(), background)
-        weights = np.cumsum(prior * by_word[words[token]] / by_word.sum(axis=0))
+        weights = np.cumsum(prior * of_word / (totals + num_words * priors))
         topics[token] = np.searchsorted(weights, uniform * weights[-1])
     return topics
 
 
-def test_a_sweep_matches_its_slow_twin():
-    rng, alpha = np.random.default_rng(0), np.array([0.1, 0.5, 0.02])
-    documents, words, topics = (rng.integers(high, size=300, dtype=np.int32) for high in (20, 15, 4))
-    uniforms = rng.random(300)
+@pytest.mark.parametrize("size", [3, 16, 37])
+def test_a_sweep_matches_its_slow_twin(size):
+    rng = np.random.default_rng(0)
+    documents, words, topics = (rng.integers(high, size=300, dtype=np.int32) for high in (20, 15, size + 1))
+    alpha, uniforms = rng.random(size) / 2, rng.random(300, np.float32)
     expected = slow_sweep(documents, words, topics, alpha, 0.1, uniforms, 15)
-    chain = Chain(
-        documents, words, topics, counted(documents, topics, (20, 4)), counted(words, topics, (15, 4))
-    )
+    chain = Chain.of(documents, words, topics, (20, 15, size))
     sweep(chain, alpha, 0.1, uniforms)
+    width = chain.word_counts.shape[1]
     np.testing.assert_array_equal(chain.topics, expected)
-    np.testing.assert_array_equal(chain.word_counts, counted(words, expected, (15, 4)))
-    np.testing.assert_array_equal(chain.document_counts, counted(documents, expected, (20, 4)))
+    np.testing.assert_array_equal(chain.word_counts, counted(words, expected, (15, width)))
+    np.testing.assert_array_equal(chain.document_counts, counted(documents, expected, (20, width)))
 
 
 @pytest.mark.parametrize(("truth", "start"), [([0.6, 0.3, 0.1], [1.0] * 3), ([0.2] * 3, [1.0])])

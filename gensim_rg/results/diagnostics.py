@@ -12,7 +12,7 @@ from ..engine.diagnostics.held_out import HeldOut
 from ..engine.diagnostics.top_words import coherence, exclusivity
 from ..engine.labelling import LEAST_SALIENCE
 from ..inputs.corpus import Corpus
-from ..inputs.vocabulary import positions_in
+from ..runtime.parallel import run_slices
 from ..runtime.progress import progress
 from ..runtime.seeds import stream
 from ..runtime.warning import warn
@@ -48,16 +48,19 @@ def _measure(tree: TopicTree, sample: Corpus | None, suggested: int) -> DataFram
     if len(sizes) == 1:  # no flow ran, and the topics are sums along the merges
         sizes |= {*ladder(tree.size), suggested}
     held_out = sample and HeldOut(sample, tree.salience < LEAST_SALIENCE, stream(0, "held out"))
-    rows = []
-    for size in progress("Measuring each size", sorted(sizes)):
+    position = {word: i for i, word in enumerate(tree.vocabulary)}
+
+    def measure(size: int) -> tuple[float, ...]:
         cut = tree.cut(size)
-        words = top_words(cut, NUM_WORDS)
-        ids = positions_in(tree.vocabulary, tuple(word for each in words for word in each))
-        top = np.split(ids, np.cumsum([len(each) for each in words])[:-1])
+        top = [np.array([position[word] for word in words], np.int64) for words in top_words(cut, NUM_WORDS)]
         likelihood = held_out.likelihood(cut.counts) if held_out else np.nan
         coherences = coherence(sample, top) if sample else (np.nan, np.nan)
         replicating = np.nan if cut.stability is None else (cut.stability > STABLE).mean()
-        rows.append((size, likelihood, *coherences, exclusivity(cut.counts, top), replicating))
+        bar.update()
+        return size, likelihood, *coherences, exclusivity(cut.counts, top), replicating
+
+    with progress("Measuring each size", total=len(sizes)) as bar:
+        rows = run_slices(measure, sorted(sizes, reverse=True))[::-1]
     frame = DataFrame(rows, columns=_COLUMNS)
     frame.attrs["lacks"] = _lacks(frame, sample)
     return frame

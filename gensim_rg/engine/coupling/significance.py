@@ -1,15 +1,19 @@
 """Whether a corpus has any topics at all."""
 
+from copy import deepcopy
+
 import numpy as np
 from scipy import sparse
 
 from ...inputs.corpus import Corpus, compact
 from ...runtime.arrays import Floats, Sparse
+from ...runtime.parallel import run_slices
 from ..em import Factors
 from .weighting import with_values
 
 SIGNIFICANT = 5.0  # standard deviations; generous, because the two halves are not independent
 _MAX_DOCUMENTS, _MAX_TOKENS = 8000, 750_000
+_GLANCE, _OVERWHELMING = 1500, 4 * SIGNIFICANT  # documents, and a signal in them that makes more needless
 _PROBE_TOPICS = 16
 _PROBE_STEPS = 25
 _PRIORS = 1 / _PROBE_TOPICS, 3 / _PROBE_TOPICS  # pseudo-counts, without which pLSA overfits short text
@@ -29,13 +33,22 @@ def topic_signal(corpus: Corpus, rng: np.random.Generator) -> float:
             f"Only {counts.shape[0]} document(s) hold two different words, too few to look for topics in. "
             "Split long texts into paragraphs or chapters."
         )
+    if (
+        counts.shape[0] >= 3 * _GLANCE
+        and (signal := _signal(counts[:_GLANCE], deepcopy(rng))) > _OVERWHELMING
+    ):
+        return signal
+    return _signal(counts, rng)
+
+
+def _signal(counts: Sparse, rng: np.random.Generator) -> float:
     first, second = Corpus(counts[0::2]), Corpus(counts[1::2])
     excess = variance = 0.0
     for seen, unseen in ((first, second), (second, first)):
-        topics = Factors.random(seen, _PROBE_TOPICS, rng).relax(_PROBE_STEPS, *_PRIORS).word_counts
+        fit = Factors.random(seen, _PROBE_TOPICS, rng).relax(_PROBE_STEPS, *_PRIORS)
         repeats = int(np.clip(_SHUFFLED_DOCUMENTS // unseen.num_documents, 2, _MAX_SHUFFLES))
         versions = [unseen, *(Corpus(_shuffled(unseen.counts, rng)) for _ in range(repeats))]
-        real, *shuffled = (_attraction(Factors(each, topics)) for each in versions)
+        real, *shuffled = run_slices(_attraction, list(map(fit.on, versions)))
         excess += real.sum() - np.mean(shuffled, axis=0).sum()
         variance += (1 + 1 / repeats) * np.var(shuffled, axis=0, ddof=1).sum()
     return float(excess / np.sqrt(variance + 1e-12))

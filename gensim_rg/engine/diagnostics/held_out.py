@@ -42,8 +42,10 @@ class HeldOut:
         stage = self._counter.stage(labels, np.arange(size), np.zeros(size), _COUNTING_STEPS)
         counts = self._smoothed(stage.counts.T.toarray() * self._is_scored[:, None])
         prior = _PRIOR_TOKENS * counts.sum(axis=0) / counts.sum()
-        mixtures = Factors(self._shown, counts).fold_in(_FOLDING_STEPS, prior).document_counts
-        return float(Factors(self._hidden, counts, mixtures).update_documents(scored=True) / num_hidden)
+        folded = Factors(self._shown, counts).fold_in(_FOLDING_STEPS, prior)
+        return float(
+            folded.on(self._hidden, folded.document_counts).update_documents(scored=True) / num_hidden
+        )
 
     def _smoothed(self, counts: Floats) -> Floats:
         """Witten and Bell's rule: each distinct word of a topic adds a token of the corpus at large."""

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ...runtime.arrays import Floats, Integers, Mask, Sparse
+from ...runtime.parallel import run_slices
 from ..corpus import Corpus
 from .closed_classes import CLOSED_CLASSES
 from .markup import is_markup
@@ -25,6 +26,8 @@ _LEAST_EVIDENCE = 5  # documents
 _LONG_DOCUMENT = 100  # tokens
 _MOST_BURSTINESS = 0.6  # a word that marks half the documents has 1
 _LEADERS, _HEAD, _BODY = 20, 80, 500  # ranks by frequency
+_LEAST_OF_LEADERS = 0.4
+_WORDS_AT_ONCE = 32
 _ENTRIES_OF_EVIDENCE = 300_000
 # Raw text loses its single letters, but token lists may hold them.
 _LETTER_WORDS = {
@@ -170,11 +173,12 @@ def _evenly_spread(corpus: Corpus, ignored: Mask) -> Mask:
     if np.median(corpus.lengths[corpus.lengths > 0]) >= _LONG_DOCUMENT:
         marked[head] = is_grammar & (_burstiness(corpus, head) < _MOST_BURSTINESS)
         return marked
-    excess = _lift(corpus.counts, ranked, ignored) - 1
-    is_grammar &= excess[:_HEAD] < 0.25 * np.median(excess)
     # The evidence of short texts is weak, so such words must also lead the corpus, as grammar's do.
-    if (is_grammar & (letters[:_HEAD] < 0.7 * letters.mean()))[:_LEADERS].mean() >= 0.4:
-        marked[head] = is_grammar
+    is_short = letters[:_HEAD] < 0.7 * letters.mean()
+    if (is_grammar & is_short)[:_LEADERS].mean() >= _LEAST_OF_LEADERS:
+        excess = _lift(corpus.counts, ranked, ignored) - 1
+        is_grammar &= excess[:_HEAD] < 0.25 * np.median(excess)
+        marked[head] = is_grammar & ((is_grammar & is_short)[:_LEADERS].mean() >= _LEAST_OF_LEADERS)
     return marked
 
 
@@ -194,10 +198,18 @@ def _lift(counts: Sparse, words: Integers, ignored: Mask) -> Floats:
     vectors = sparse.csr_array(vectors * (1 / np.maximum(norms, 1e-9))[:, None])
     squares = vectors * vectors
     uses = sparse.csr_array(counts[:, words].T * (1 / np.maximum(counts.sum(axis=1), 1)), dtype=np.float64)
-    sums = uses @ vectors
-    pairs = sparse.csr_array(sums * sums - (uses * uses) @ squares)  # by the word that the two share
-    num_pairs = uses.sum(axis=1) ** 2 - (uses * uses).sum(axis=1)
-    alike = (pairs.sum(axis=1) - pairs[:, words].diagonal()) / np.maximum(num_pairs, 1e-12)
+
+    def squared_sums(start: int) -> Floats:
+        """Over every word that two documents share, but the one in question."""
+        rows = slice(start, start + _WORDS_AT_ONCE)
+        sums = (uses[rows] @ vectors).toarray()
+        sums[np.arange(len(sums)), words[rows]] = 0
+        return np.asarray(np.einsum("uw,uw->u", sums, sums))
+
+    together = np.concatenate([np.zeros(0), *run_slices(squared_sums, range(0, len(words), _WORDS_AT_ONCE))])
+    twice = uses * uses  # for a document paired with itself
+    alone = twice @ squares.sum(axis=1) - (twice * squares[:, words].T).sum(axis=1)
+    alike = (together - alone) / np.maximum(uses.sum(axis=1) ** 2 - twice.sum(axis=1), 1e-12)
     usual = ((vectors.sum(axis=0) ** 2).sum() - squares.sum()) / max(
         counts.shape[0] * (counts.shape[0] - 1), 1
     )

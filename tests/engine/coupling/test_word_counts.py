@@ -27,6 +27,12 @@ def test_alpha_is_recovered_from_mixtures():
     np.testing.assert_allclose(fit_alpha(np.random.default_rng(0).dirichlet(alpha, 20_000)), alpha, rtol=0.05)
 
 
+def test_a_large_corpus_is_judged_whole_unless_a_glance_is_enough():
+    counts, rng = plant(5, 5000, 10, 500).counts, np.random.default_rng(0)
+    assert topic_signal(as_corpus(counts), rng) > 50
+    assert abs(topic_signal(as_corpus(shuffle_tokens(counts, 0)), rng)) < 4
+
+
 def test_the_signal_of_shuffled_text_is_a_standard_score():
     counts, rng = plant(5, 200, 40, 500, filler=0.3).counts, np.random.default_rng(0)
     signals = [topic_signal(as_corpus(shuffle_tokens(counts, seed)), rng) for seed in range(20)]

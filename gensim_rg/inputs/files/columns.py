@@ -135,7 +135,7 @@ def is_number(cell: str) -> bool:
 def mostly(test: Any, cells: Iterable[str], share: float = 0.9) -> bool:
     """Whether at least that share of the filled cells pass the test."""
     filled = [cell for cell in cells if cell.strip()]
-    return bool(filled) and sum(map(test, filled)) >= share * len(filled)
+    return bool(filled) and sum(map(bool, map(test, filled))) >= share * len(filled)
 
 
 def holds_prose(cells: Iterable[str]) -> bool:

@@ -9,11 +9,11 @@ from .columns import by_column, is_number, is_short, is_usual_name, mostly, plai
 
 HEADER_ROWS = 20  # how far down a header may stand, under titles and remarks
 _PROMPTS = (  # how a survey's question shows
-    re.compile(r"[?？؟:：]\W*$").search,
-    re.compile(r"[?？؟]").search,
+    re.compile(r"[?？؟:：]\W{0,3}$"),
+    re.compile(r"[?؟]\s|？"),
     re.compile(
-        r"(?i)\s*(q?\d+[a-z]?[.):] |q\d+\b|(please )?(describe|explain|tell us|share|provide)\b)"
-    ).match,
+        r"(?i)^\s*(\d+[a-z]?[.):] |q\d+[a-z]?\b|(please )?(describe|explain|tell us|share|provide)\b)"
+    ),
 )
 _MOST_PROMPTS = 0.05  # among the answers
 _REMARK = re.compile(r"# |sep=|```")
@@ -32,22 +32,14 @@ class TableTop:
         self.length = median([len(cell) for cell in columns[self.text] if cell.strip()] or [0])
         self.labels = {i: Counter(columns[i]) for i in wordy}
         self.empty = [i for i in wordy if not "".join(self.labels[i]).strip()]
-        self.usual_filled = median(map(_num_filled, self.body))
-        self.is_wide = self.usual_filled > 1
+        self.is_wide = median(map(_num_filled, self.body)) > 1
 
     def find_header(self, wanted: Sequence[str], first_gap: int) -> tuple[int, int | None]:
         """The number of title rows, and the header's index. Rows of data above the header are kept.
 
         `first_gap` is the number of rows above the first blank one.
         """
-        first = self.rows[0]
-        is_alone = (
-            len(self.rows) == 1 < len(first) and all(map(is_short, first)) and not any(map(is_number, first))
-        )
-        # pandas and R number the columns of a matrix with named rows.
-        if is_alone or (
-            len(first) > 10 and first in (["", *map(str, range(i, i + len(first) - 1))] for i in (0, 1))
-        ):
+        if self._is_plain_header(self.rows[0]):
             return 0, 0
         start = self._preamble(first_gap)
         rows = dict(list(enumerate(self.rows))[start:])
@@ -79,22 +71,25 @@ class TableTop:
         is_titled = len(above) == 1 and " " in above[0][0].strip() and _num_filled(above[0]) == 1
         has_details = self.is_wide and len(above) > 1 and not any(map(self._is_data, above))
         end = first_gap if is_titled or has_details else num_remarks
-        is_header = (
-            end < len(self.rows) and self._is_names(self.rows[end]) and not self._is_data(self.rows[end])
-        )
-        return end if is_header or (end < len(self.rows) and self._asks(self.rows[end])) else 0
+        if end >= len(self.rows):
+            return 0
+        row = self.rows[end]
+        return end if self._asks(row) or (self._is_names(row) and not self._is_data(row)) else 0
+
+    def _is_plain_header(self, row: list[str]) -> bool:
+        """Names with no rows below, or the numbers that pandas and R give the columns of a matrix."""
+        if len(self.rows) == 1 < len(row):
+            return all(is_short(cell) and not is_number(cell) for cell in row)
+        return len(row) > 10 and row in (["", *map(str, range(i, i + len(row) - 1))] for i in (0, 1))
 
     def _asks(self, row: list[str]) -> bool:
-        """Whether a question stands above answers that ask none, as in the export of a form."""
-        return (
-            _num_filled(row) >= self.usual_filled
-            and not (self._has_label(row) or any(is_number(row[i]) for i in self.numeric))
-            and any(
-                asks(row[i])
-                and sum(count for cell, count in seen.items() if asks(cell)) <= _MOST_PROMPTS * len(self.body)
-                for i, seen in self.labels.items()
-                for asks in _PROMPTS
-            )
+        """Whether a question stands above the only column, or one of labels, whose answers ask none."""
+        has_values = self._has_label(row) or any(is_number(row[i]) for i in self.numeric)
+        return not (has_values or self._is_title(row)) and any(
+            prompt.search(row[i]) and not mostly(prompt.search, seen.elements(), _MOST_PROMPTS)
+            for i, seen in self.labels.items()
+            if not self.is_wide or (i != self.text and mostly(is_short, seen))
+            for prompt in _PROMPTS
         )
 
     def _is_title(self, row: list[str]) -> bool:

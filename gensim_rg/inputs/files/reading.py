@@ -36,9 +36,8 @@ def _checked_format(source: Source, options: FileOptions) -> str:
     if source.path.is_dir():
         file_format = "folder"
     elif options.format == "dtm":  # any table can hold counts
-        file_format = (
-            found if (found := format_of(source, True)) in (*_WORKBOOKS, "parquet", "tsv") else "csv"
-        )
+        found = format_of(source, True)
+        file_format = found if found in (*_WORKBOOKS, "parquet", "tsv") else "csv"
     else:
         file_format = options.format or format_of(source, bool(options.columns))
     has_no_columns = file_format in ("folder", "txt", *_COUNTS) or options.format == "dtm"
@@ -92,9 +91,8 @@ def _line_rows(source: Source) -> Iterator[tuple[str]]:
 
 def _table_rows(source: Source, table: Table, options: FileOptions) -> TextRows | CountRows:
     if options.columns:
-        return TextRows(
-            source, table, [column_index(each, table.columns, source.name) for each in options.columns]
-        )
+        chosen = [column_index(each, table.columns, source.name) for each in options.columns]
+        return TextRows(source, table, chosen)
     if not (sample := by_column(sample_rows(table.rows()))):
         return TextRows(source, table, [0])
     if is_count := count_columns(table.columns, sample, options.format == "dtm"):

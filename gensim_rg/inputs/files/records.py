@@ -8,8 +8,17 @@ from itertools import islice
 from typing import Any
 
 from ..streams import MAX_CELL, MAX_UNPACKED
-from . import columns
-from .columns import COLUMN_OPTION, SAMPLE_ROWS, holds_prose, is_usual_name, mostly, plain_name
+from .columns import (
+    COLUMN_OPTION,
+    SAMPLE_ROWS,
+    column_index,
+    holds_prose,
+    is_usual_name,
+    mostly,
+    plain_name,
+    prose_score,
+    text_column,
+)
 from .rows import Table, TextRows, cell_text
 from .source import Source
 
@@ -17,7 +26,8 @@ Record = dict[str, Any]
 
 _MOST_WRAPPER_KEYS = 5
 _WHOLE_TEXTS = ("extended_tweet.full_text", "note_tweet.text", "full_text")  # where `text` is cut short
-_FIELD_NAME = re.compile("title|summary|description|question|answer|text|abstract|body|content|review")
+_FIELD_NAME = re.compile("(title|description|question|answer|text|abstract)s?|summary|body|content|review")
+_DETAILS = ("id", "ids", "label", "labels", "tags")  # lists that are no class of documents
 _decode = json.JSONDecoder(strict=False).decode
 
 
@@ -53,14 +63,14 @@ def _record_rows(source: Source, records: Callable[[], Iterable[Record]], wanted
     keys = list(samples) or ["text"]
     table = Table(keys, lambda: (list(map(record.get, keys)) for record in records()))
     if wanted:
-        names = [plain_name(keys[columns.column_index(each, keys, source.name)]) for each in wanted]
+        names = [plain_name(keys[column_index(each, keys, source.name)]) for each in wanted]
         return TextRows(
             source, table, [i for name in names for i, key in enumerate(keys) if plain_name(key) == name]
         )
     if next(iter(records()), None) is None:
         return TextRows(source, table, [0])
     cells = [[cell_text(record[key]) for record in samples[key]] for key in keys]
-    best = keys[columns.text_column(cells, keys, source.name)]
+    best = keys[text_column(cells, keys, source.name)]
 
     def stands_in(key: str, values: list[str]) -> bool:
         """Whether records that lack the best field keep their text in this one."""
@@ -106,35 +116,25 @@ def _items(value: Any, wanted: Sequence[str], notes: list[str]) -> list[Any]:
     if 2 * len(nested) > len(value) and _are_columns(nested):
         index = {row: None for cells in nested.values() for row in cells}
         return [{"index": row} | {key: cells.get(row) for key, cells in nested.items()} for row in index]
-    if _all(list, inner) and _are_classes(value, wanted):
-        notes.append(
-            f"Read {len(value)} lists as classes of texts. If they are columns, give {COLUMN_OPTION}."
-        )
-        return [{"key": key, "text": text} for key, texts in value.items() for text in texts]
-    if (
-        _all(list, inner)
-        and len(set(map(len, inner))) == 1
-        and len(inner[0]) > len(inner)
-        and not _all(dict, inner[0])
-    ):
-        return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
+    if _all(list, inner):
+        if _are_classes(value, wanted):
+            notes.append(f"Read the lists as classes of texts. If they are columns, give {COLUMN_OPTION}.")
+            return [{"key": key, "text": text} for key, texts in value.items() for text in texts]
+        if len(set(map(len, inner))) == 1 and len(inner[0]) > len(inner) and not _all(dict, inner[0]):
+            return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
     arrays = {path: items for path, items in _fields(value) if isinstance(items, list) and items}
     are_alike = len(value) > _MOST_WRAPPER_KEYS and len(set(map(type, inner))) == 1
     if not arrays or (are_alike and not _all(dict, inner[0])):  # each key names a document
         return [{"key": key} | _record(item) for key, item in value.items()]
     samples = {path: list(map(_record, items[:100])) for path, items in arrays.items()}
-    best = max(
-        arrays, key=lambda path: columns.prose_score(cell_text(v) for r in samples[path] for v in r.values())
-    )
+    best = max(arrays, key=lambda path: prose_score(cell_text(v) for r in samples[path] for v in r.values()))
     # Arrays of like records or of texts, such as "train" and "test", are parts of one table.
     alike = [path for path in arrays if samples[path][0].keys() == samples[best][0].keys()]
     paths = [path for path in alike if path == best or _all(dict, arrays[best]) or _holds_texts(arrays[path])]
     notes.append(f"Read the documents under {', '.join(map(repr, paths))}.")
-    return (
-        [{"key": path} | _record(item) for path in paths for item in arrays[path]]
-        if paths[1:]
-        else arrays[best]
-    )
+    if len(paths) == 1:
+        return list(arrays[best])
+    return [{"key": path} | _record(item) for path in paths for item in arrays[path]]
 
 
 def _are_columns(value: dict[str, Record]) -> bool:
@@ -153,15 +153,11 @@ def _are_columns(value: dict[str, Record]) -> bool:
 def _are_classes(value: dict[str, list[Any]], wanted: Sequence[str]) -> bool:
     """Whether each list holds documents, and is neither a column nor the paragraphs of a numbered one."""
     names, lengths = set(map(plain_name, value)), list(map(len, value.values()))
-    has_fields = names & set(map(plain_name, wanted)) - {"text"} or any(map(_FIELD_NAME.fullmatch, names))
-    are_numbered = len(value) > max(_MOST_WRAPPER_KEYS, *lengths) and mostly(
-        lambda name: name[-1].isdigit(), names
-    )
-    if (
-        are_numbered
-        or (has_fields and len(set(lengths)) == 1)
-        or names & {"labels", "label", "tags", "id", "ids"}
-    ):
+    has_fields = any(map(_FIELD_NAME.fullmatch, names)) or not names.isdisjoint(map(plain_name, wanted))
+    are_numbered = mostly(lambda name: name[-1].isdigit(), names)
+    if (has_fields and len(set(lengths)) == 1) or not names.isdisjoint(_DETAILS):
+        return False
+    if are_numbered and len(value) > max(_MOST_WRAPPER_KEYS, *lengths):
         return False
     are_strings = all(isinstance(item, str | None) for items in value.values() for item in items)
     return are_strings and sum(map(_holds_texts, value.values())) > max(1, len(value) / 2)

@@ -20,6 +20,7 @@ from ..streams import check_unpacked, checked_blocks, open_bytes
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 STRAY_BYTES = "gensim_rg.cp1252"  # UTF-8 often holds a few bytes that were pasted in on Windows
 
+_ENCODING_SAMPLE = 200_000  # bytes
 _HEAD_LINES, _HEAD_CHARACTERS = 2_000, 2_000_000
 _LEAST_FOR_RARE_ENCODINGS = 50  # bytes outside ASCII; with fewer, Windows text is often taken for Mac or DOS
 _MOST_NULS = 0.05  # as a share of the text; fixed-width exports leave a few
@@ -51,15 +52,15 @@ class Source:
     @cached_property
     def encoding(self) -> str:
         """Found in one quick pass that also applies the limits, before anything is parsed."""
-        start, lines = self.first_bytes, list[bytes]()
+        start, sample = self.first_bytes, b""
         is_json = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"[", b"{")
         with open_bytes(self.path, self.name) as stream:
             for block in checked_blocks(stream, self.name, rb'\n|"(?<=[^\\]")' if is_json else rb"[\r\n]"):
-                if not block.isascii() and len(lines) < _HEAD_LINES:  # ASCII says nothing
-                    lines += (line for line in block.splitlines(True) if not line.isascii())
+                if len(sample) < _ENCODING_SAMPLE and not block.isascii():  # ASCII says nothing
+                    sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
         # UTF-16, UTF-32 and binary files show in the first bytes.
         is_wide = start[:2] in (b"\xff\xfe", b"\xfe\xff") or start.count(0) > _MOST_NULS * len(start)
-        foreign = list(filter(_is_foreign, lines))
+        foreign = list(filter(_is_foreign, lines := sample.splitlines(True)))
         if self.given_encoding or not (is_wide or 2 * len(foreign) > len(lines)):
             return self.given_encoding or "utf-8"  # chardet takes one stray byte as proof against it
         import chardet
@@ -67,7 +68,9 @@ class Source:
         sample = start if is_wide else b"".join(foreign)
         is_ample = len(sample) - len(sample.decode("ascii", "ignore")) >= _LEAST_FOR_RARE_ENCODINGS
         era = chardet.EncodingEra.ALL if is_ample else chardet.EncodingEra.MODERN_WEB
-        found = chardet.detect(sample, encoding_era=era, prefer_superset=True)["encoding"]
+        found = chardet.detect(sample, encoding_era=era, max_bytes=len(sample), prefer_superset=True)[
+            "encoding"
+        ]
         if found is None:
             raise ValueError(f"{self.name} does not look like text. Save it as text or CSV. {_NAME_ENCODING}")
         if "utf" not in (found := codecs.lookup(found).name):

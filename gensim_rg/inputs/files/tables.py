@@ -19,10 +19,8 @@ def grid_table(
     num_titles, header_row = top.find_header(wanted, len(list(takewhile(is_filled, first_rows))))
     header, num_below = [""] * width, 0
     if header_row is not None:
-        header, num_below = (
-            _aligned(sample[header_row], sample[header_row + 1 :]),
-            top.num_subheadings(header_row),
-        )
+        header = _aligned(sample[header_row], sample[header_row + 1 :])
+        num_below = top.num_subheadings(header_row)
     if num_titles:
         notes.append(
             f"Left out {num_titles} row(s) above the table, from {' '.join(sample[0]).strip()[:60]!r}."
@@ -70,9 +68,7 @@ def unique_names(header: Sequence[str]) -> list[str]:
 
 def _aligned(header: list[str], body: list[list[str]]) -> list[str]:
     """R numbers its rows in a first column that the header leaves out."""
-    is_numbered = len(body) > 1 and all(
-        row[0] == str(number) and row[-1] for number, row in enumerate(body, 1)
-    )
+    is_numbered = body[1:] and all(row[0] == str(i) and row[-1] for i, row in enumerate(body, 1))
     names_numbers = plain_name(header[0]) in ("", "id", "no", "number", "row", "index")
     return ["", *header[:-1]] if is_numbered and not header[-1] and not names_numbers else header
 

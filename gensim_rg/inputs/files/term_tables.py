@@ -19,9 +19,7 @@ _LEAST_ROWS = 5  # for the values to show that a column is no word
 _FIRST_YEAR, _LAST_YEAR, _TOP_RATING, _CHANCE = 1500, 2100, 12, 1e-6
 _ID_NAMES = {"id", "doc", "document", "index"}  # in the first column; elsewhere they are words
 _NOT_A_WORD = re.compile(r"column \d+|doc(ument)?[_ ]?id|unnamed: \d+|__index_level_\d+__", re.IGNORECASE)
-_CODE_NAME = re.compile(
-    r"(.*[_ .])?(rating|stars?|score|label|class|target|sentiment|year|month|age)", re.IGNORECASE
-)
+_RATING_NAME = re.compile(r"(.*[_ .])?(rating|stars?|score|label|sentiment)", re.IGNORECASE)
 
 
 def count_columns(names: list[str], sample: Sequence[Sequence[str]], is_sure: bool) -> list[bool] | None:
@@ -99,13 +97,11 @@ def _describe_documents(names: list[str], numbers: Floats) -> Mask:
     marked |= len(numbers) >= 2 * _LEAST_ROWS and (np.diff(numbers, axis=0) >= 1).all(axis=0)
     is_year = (numbers >= _FIRST_YEAR) & (numbers <= _LAST_YEAR)
     marked |= (is_year | (numbers == 0)).all(axis=0) & (is_year.mean(axis=0) > 0.5)
-    marked |= np.array([bool(_CODE_NAME.fullmatch(name)) for name in names]) & (
-        (numbers >= 1).mean(axis=0) > 0.8
-    )
     # A rating keeps to its scale, which counts with the same mean would leave.
-    least, most, mean = numbers.min(axis=0), numbers.max(axis=0), numbers.mean(axis=0)
-    chance = (special.pdtr(most, mean) - np.exp(-np.abs(mean))) ** len(numbers)
-    marked |= (least == 1) & (most >= 3) & (most <= _TOP_RATING) & (chance < _CHANCE)
+    least, most, mean = numbers.min(axis=0), numbers.max(axis=0), np.abs(numbers.mean(axis=0))
+    is_scale = (least == 1) & ((special.pdtr(most, mean) - np.exp(-mean)) ** len(numbers) < _CHANCE)
+    is_named = ((numbers >= 1).mean(axis=0) > 0.8) & [bool(_RATING_NAME.fullmatch(name)) for name in names]
+    marked |= (is_scale | is_named) & (most >= 3) & (most <= _TOP_RATING)
     # No word outweighs all the others together in every document.
     while np.count_nonzero(~marked) > _LEAST_TERMS:
         counts = numbers * ~marked

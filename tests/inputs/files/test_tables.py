@@ -234,3 +234,8 @@ def test_a_spaced_comma_under_names_needs_labels_or_an_option(tmp_path):
         read(write(tmp_path, "a.csv", "\n".join(["who, remark", *(f"Ann, {text}" for text in TEXTS)])))
         == TEXTS
     )
+
+
+def test_a_first_text_that_asks_is_no_header_beside_its_id(tmp_path):
+    texts = ["Is the bread any good at the bakery by the harbour?", *TEXTS]
+    assert read(write(tmp_path, "a.csv", as_csv((f"doc{i}", text) for i, text in enumerate(texts)))) == texts

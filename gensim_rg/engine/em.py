@@ -5,22 +5,24 @@ x topics and words x topics. Updating either from the other is the same computat
 or on its transpose. Each row is written by one thread, so the thread count never changes a result.
 """
 
+from collections.abc import Callable
 from copy import copy
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from ..inputs.corpus import Corpus
-from ..runtime.arrays import Floats, Sparse
+from ..runtime.arrays import Floats, Integers, Sparse
 from ..runtime.parallel import run_slices
 from ..runtime.simd import VECTOR_SIZE, aligned_zeros
-from .em_kernels import FEWEST_STEPS_LEFT, Update, fold_rows, room_to_fold, update_rows
+from ..runtime.tables import in_blocks
+from .em_kernels import FEWEST_STEPS_LEFT, Update, add_to_topics, fold_rows, room_to_fold, update_rows
 
 # Added to every count: a zero could never grow again, and denormal floats are very slow.
 FLOOR = 1e-10
 MOST_NARROW = 128  # topics in a row that fits the registers
 _CELLS_PER_SLICE = 20_000_000  # a few milliseconds of work
-_CELLS_PER_BLOCK = 1_000_000  # of a table, for NumPy
+_WORDS_PER_DRAW = 2048
 _COUNTS_WORTH_COMPILING = 200_000
 
 
@@ -31,16 +33,9 @@ def row_slices(counts: Sparse, num_slices: int) -> list[tuple[int, int]]:
     return list(zip([0, *inner], [*inner, counts.shape[0]], strict=True))
 
 
-def blocks(shape: tuple[int, ...]) -> list[slice]:
-    """Parts of a table that stay in the cache, and let Ctrl-C in between them."""
-    step = max(1, _CELLS_PER_BLOCK // max(shape[1], 1))
-    return [slice(start, start + step) for start in range(0, max(shape[0], 1), step)]
-
-
-def _table(counts: Floats) -> Floats:
-    table = aligned_zeros(len(counts), -(-counts.shape[1] // VECTOR_SIZE) * VECTOR_SIZE)
-    inner = table[:, : counts.shape[1]]
-    run_slices(lambda rows: np.maximum(counts[rows], FLOOR, out=inner[rows]), blocks(counts.shape))
+def _table(shape: tuple[int, ...], rows_of: Callable[[slice], Any]) -> Floats:
+    table = aligned_zeros(shape[0], -(-shape[1] // VECTOR_SIZE) * VECTOR_SIZE)
+    in_blocks(lambda rows: np.maximum(rows_of(rows), FLOOR, out=table[rows, : shape[1]]), shape)
     return table
 
 
@@ -52,16 +47,30 @@ class Factors:
 
     def __init__(self, corpus: Corpus, word_counts: Floats, document_counts: Floats | None = None) -> None:
         """`word_counts` is words x topics. Documents start with flat mixtures unless given."""
-        self.num_topics, self.word_table = word_counts.shape[1], _table(word_counts)
-        parts = blocks(word_counts.shape)
-        sums = run_slices(lambda rows: self.word_counts[rows].sum(axis=0, dtype=np.float64), parts)
-        self.masses: Floats = np.sum(sums, axis=0)
+        self._set_words((len(word_counts), word_counts.shape[1]), word_counts.__getitem__)
         self._start(corpus, document_counts)
 
+    @classmethod
+    def built(cls, corpus: Corpus, num_topics: int, rows_of: Callable[[slice], Any]) -> Self:
+        """From a function that gives the counts of a range of words, which saves a table of them all."""
+        factors = cls.__new__(cls)
+        factors._set_words((corpus.num_words, num_topics), rows_of)
+        factors._start(corpus, None)
+        return factors
+
+    def _set_words(self, shape: tuple[int, int], rows_of: Callable[[slice], Any]) -> None:
+        self.num_topics, self.word_table = shape[1], _table(shape, rows_of)
+        self._sum_masses()
+
+    def _sum_masses(self) -> None:
+        counts = self.word_counts
+        sums = in_blocks(lambda rows: counts[rows].sum(axis=0, dtype=np.float64), counts.shape)
+        self.masses: Floats = np.sum(sums, axis=0)
+
     def _start(self, corpus: Corpus, document_counts: Floats | None) -> None:
-        if document_counts is None:
-            document_counts = np.broadcast_to(np.float32(1), (corpus.num_documents, self.num_topics))
-        self.corpus, self.document_table = corpus, _table(document_counts)
+        given, shape = document_counts, (corpus.num_documents, self.num_topics)
+        self.corpus = corpus
+        self.document_table = _table(shape, lambda rows: np.float32(1) if given is None else given[rows])
 
     def on(self, corpus: Corpus, document_counts: Floats | None = None) -> Self:
         """The same topics for other documents. They are not copied, so `update_words` would change both."""
@@ -72,11 +81,14 @@ class Factors:
     @classmethod
     def random(cls, corpus: Corpus, num_topics: int, rng: np.random.Generator) -> Self:
         """Topics that are noisy copies of the corpus's word frequencies."""
-        noise = np.empty((corpus.num_words, num_topics), np.float32)
-        for rows in blocks(noise.shape):
-            rng.standard_exponential(dtype=np.float32, out=noise[rows])
-            noise[rows] *= (corpus.frequencies[rows] / num_topics).astype(np.float32)[:, None]
-        return cls(corpus, noise)
+        factors = cls.built(corpus, num_topics, lambda _: np.float32(0))
+        means = (corpus.frequencies / num_topics).astype(np.float32)[:, None]
+        for start in range(0, len(means), _WORDS_PER_DRAW):
+            rows = slice(start, start + _WORDS_PER_DRAW)
+            noise = rng.standard_exponential((len(means[rows]), num_topics), dtype=np.float32)
+            factors.word_counts[rows] = np.maximum(noise * means[rows], FLOOR)
+        factors._sum_masses()
+        return factors
 
     @property
     def word_counts(self) -> Floats:
@@ -94,7 +106,7 @@ class Factors:
             shares[rows] = self.document_counts[rows]
             shares[rows] /= shares[rows].sum(axis=1, keepdims=True)
 
-        run_slices(divide, blocks(shares.shape))
+        in_blocks(divide, shares.shape)
         return shares
 
     def word_totals(self) -> Floats:
@@ -103,9 +115,15 @@ class Factors:
 
     def word_votes(self) -> Floats:
         """(documents, topics): each document's words shared out by p(t | w) alone."""
-        votes = _table(np.broadcast_to(self.masses, self.document_counts.shape))
+        votes = _table(self.document_counts.shape, lambda _: self.masses)
         self._update(self.corpus.counts, votes, self.word_table, 0.0, False)
         return votes[:, : self.num_topics]
+
+    def add_documents_to(self, topics: Integers) -> None:
+        """Add all of each document's counts to the words of one topic."""
+        counts = self.corpus.by_word
+        add_to_topics(counts.indptr, counts.indices, counts.data, topics.astype(np.int64), self.word_table)
+        self.masses = self.masses + np.bincount(topics, self.corpus.lengths, self.num_topics)
 
     def update_documents(self, prior: float | Floats = 0.0, *, scored: bool = False) -> float:
         """One EM step on the mixtures. If `scored`, returns the log-likelihood before it, else 0."""

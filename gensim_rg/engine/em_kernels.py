@@ -61,19 +61,19 @@ def update_rows(job: Update, vectors: tuple[int, ...]) -> None:
     weights = local_vectors() if is_narrow else vectors_in(scratch, 0)
     gathered = local_vectors() if is_narrow else vectors_in(scratch, width)
     sums, starts, dots = vectors_in(scratch, 2 * width), local_integers(), local_vectors()
+    coming, ahead = local_integers(), _AHEAD if is_narrow else _GROUP
     for row in range(len(own)):
         shares, stop = vectors_in(own, row * width), bounds[row + 1]
         for _ in range(steps):
             for t in range(size):
                 weights[t], gathered[t] = shares[t] * load(scale, t * VECTOR_SIZE), splat(0.0)
             for first in range(bounds[row], stop, group):
-                coming = columns[np.uintp(min(first + _AHEAD, len(columns) - 1))] * width
                 for k in range(group):
                     starts[k], dots[k] = columns[np.uintp(min(first + k, stop - 1))] * width, splat(-0.0)
+                    coming[k] = columns[np.uintp(min(first + k + ahead, len(columns) - 1))] * width
                 for t in range(size):
-                    if is_narrow:
-                        prefetch(other, coming + t * VECTOR_SIZE)
                     for k in range(group):
+                        prefetch(other, coming[k] + t * VECTOR_SIZE)
                         dots[k] = multiply_add(weights[t], load(other, starts[k] + t * VECTOR_SIZE), dots[k])
                 for k in range(group):  # those past the end weigh nothing
                     i, chance = np.uintp(min(first + k, stop - 1)), total(dots[k])
@@ -157,3 +157,11 @@ def _copy_live(row: Floats, live: Integers, narrow: Floats) -> None:
     store(narrow, len(narrow) - VECTOR_SIZE, splat(0.0))
     for k in range(len(live)):
         narrow[k] = row[np.uintp(live[k])]
+
+
+@kernel
+def add_to_topics(bounds: Integers, columns: Integers, counts: Floats, topics: Integers, own: Floats) -> None:
+    """Add each count x_ij to row i of `own`, in the topic of j."""
+    for row in range(len(own)):
+        for i in range(bounds[row], bounds[row + 1]):
+            own[row, topics[columns[i]]] += counts[i]

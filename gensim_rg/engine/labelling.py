@@ -5,9 +5,8 @@ from scipy import sparse, special
 
 from ..inputs.corpus import Corpus
 from ..runtime.arrays import Floats, Integers, Sparse
-from ..runtime.parallel import run_slices
 from .coupling.weighting import with_values
-from .em import Factors, blocks
+from .em import Factors
 
 _STEPS = 10
 _SMOOTHING = 0.02  # of each word's count, spread over the topics
@@ -24,13 +23,11 @@ class WordLabeller:
         topics = topics.astype(np.float32, copy=False)
         totals, sizes = topics.sum(axis=0), topics.sum(axis=1)
         self._weights = (np.sqrt(salience) * (salience >= LEAST_SALIENCE) * (totals > 0)).astype(np.float32)
-        smoothed = np.empty(topics.shape[::-1], np.float32)
 
-        def smooth(words: slice) -> None:
-            smoothed[words] = np.outer(_SMOOTHING * totals[words], sizes / sizes.sum()) + topics.T[words]
+        def smoothed(words: slice) -> Floats:
+            return np.asarray(np.outer(_SMOOTHING * totals[words], sizes / sizes.sum()) + topics.T[words])
 
-        run_slices(smooth, blocks(smoothed.shape))
-        self._topics = Factors(Corpus(sparse.csr_array((0, len(totals)))), smoothed)
+        self._topics = Factors.built(Corpus(sparse.csr_array((0, len(totals)))), len(topics), smoothed)
 
     def mixtures(self, counts: Sparse) -> Floats:
         """(documents, topics) shares that sum to 1, or zeros for a document without a word to judge by."""

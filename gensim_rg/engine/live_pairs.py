@@ -23,7 +23,8 @@ from ..runtime.simd import (
     store,
     total,
 )
-from .em import FLOOR, MOST_NARROW, Factors, blocks, row_slices
+from ..runtime.tables import in_blocks
+from .em import FLOOR, MOST_NARROW, Factors, row_slices
 
 LEAST_SHARE = 3e-3  # of a count, for a topic to be paired with it
 SEED = 2  # times that share of the mean count
@@ -120,10 +121,8 @@ class LivePairs:
 
     def write_back(self) -> None:
         factors = self._factors
-        tables = factors.word_counts, factors.document_counts
-        run_slices(
-            lambda block: block.fill(FLOOR), [each[rows] for each in tables for rows in blocks(each.shape)]
-        )
+        in_blocks(lambda rows: factors.word_counts[rows].fill(FLOOR), factors.word_counts.shape)
+        in_blocks(lambda rows: factors.document_counts[rows].fill(FLOOR), factors.document_counts.shape)
         factors.word_table.ravel()[self._cells] = self._words
         for part in self._parts:
             factors.document_table[part.rows].ravel()[part.cells] = part.shares

@@ -8,8 +8,7 @@ from scipy import sparse
 
 from ..inputs.corpus import compact
 from ..runtime.arrays import Floats, Integers, Sparse
-from ..runtime.parallel import run_slices
-from .em import blocks
+from ..runtime.tables import in_blocks
 from .embeddings.classifier import Centroids
 
 _NEGLIGIBLE_SHARE = 1e-3  # of a word's occurrences
@@ -38,7 +37,7 @@ class Stage:
             bounds = np.append(0, np.bincount(rows, minlength=len(own)).cumsum())
             return sparse.csr_array((own[rows, topics], topics, bounds), own.shape)
 
-        by_topic = sparse.vstack(run_slices(kept, blocks(word_counts.shape))).T
+        by_topic = sparse.vstack(in_blocks(kept, word_counts.shape)).T
         return cls(nodes, compact(by_topic), alpha, stability)
 
 

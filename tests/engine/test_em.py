@@ -67,3 +67,11 @@ def test_a_document_folds_alike_in_any_company(many_topics):
     for row in (0, 31, 60, 61):
         alone = together.on(Corpus(corpus.counts[[row]])).fold_in(12)
         np.testing.assert_array_equal(alone.document_counts[0], together.document_counts[row])
+
+
+def test_documents_are_added_to_the_words_of_their_topics():
+    counts, topics = np.random.default_rng(0).poisson(1, (30, 12)), np.arange(30) % 4
+    factors = Factors.built(as_corpus(counts), 5, lambda _: np.float32(0.5))
+    factors.add_documents_to(topics)
+    np.testing.assert_array_equal(factors.word_counts, counts.T @ np.eye(5)[topics] + 0.5)
+    np.testing.assert_allclose(factors.masses, factors.word_counts.sum(axis=0))

@@ -4,10 +4,9 @@ import numpy as np
 
 from ...inputs.corpus import Corpus
 from ...runtime.arrays import Floats, Integers, Mask
-from ...runtime.parallel import run_slices
-from ..em import Factors, blocks
+from ...runtime.tables import in_blocks
+from ..em import Factors
 from ..tree import Stage
-from .vectors import topic_sums
 from .weighting import as_counts, damped
 
 _STARTING_STEPS = 3
@@ -22,18 +21,14 @@ class WordCounter:
 
     def main_topics(self, word_counts: Floats) -> Integers:
         """Each document's largest topic under a model's words x topics counts, which may be on any scale."""
-        counts = np.empty(word_counts.shape, np.float32)
+        frequencies = self._damped.frequencies
 
-        def rescale(words: slice) -> None:
+        def rescaled(words: slice) -> Floats:
             own = word_counts[words] + np.float32(1e-30)  # a word unknown to the model is shared evenly
-            counts[words] = (
-                own * (self._damped.frequencies[words] / own.sum(axis=1)).astype(np.float32)[:, None]
-            )
+            return np.asarray(own * (frequencies[words] / own.sum(axis=1)).astype(np.float32)[:, None])
 
-        run_slices(rescale, blocks(counts.shape))
-        return np.asarray(
-            Factors(self._damped, counts).fold_in(_STARTING_STEPS).document_table.argmax(axis=1)
-        )
+        factors = Factors.built(self._damped, word_counts.shape[1], rescaled).fold_in(_STARTING_STEPS)
+        return np.asarray(factors.document_table.argmax(axis=1))
 
     def stage(self, labels: Integers, nodes: Integers, stability: Floats, steps: int) -> Stage:
         """EM in which half of each document's mixture is held on its main topic.
@@ -41,17 +36,20 @@ class WordCounter:
         The other half is free, so a document's stray words go to the topics that they belong to.
         """
         corpus, size = self._damped, len(nodes)
-        sums = topic_sums(corpus.counts, labels, size)
-        sums += _LOOSENING / size
-        factors = Factors(corpus, sums.T)
-        del sums
+        factors = Factors.built(corpus, size, lambda _: np.float32(_LOOSENING / size))
+        factors.add_documents_to(labels)
         for _ in range(steps):
             factors.update_documents(1 / size)
             factors.document_counts[np.arange(len(labels)), labels] += corpus.lengths
             factors.update_words()
         factors.update_documents()
         alpha, counts = fit_alpha(factors.mixtures()), factors.word_table
-        counts *= (self._source.frequencies / factors.word_totals()).astype(np.float32)[:, None]
+
+        def undamp(words: slice) -> None:
+            ratios = self._source.frequencies[words] / np.einsum("wt->w", counts[words])
+            counts[words] *= ratios.astype(np.float32)[:, None]
+
+        in_blocks(undamp, counts.shape)
         return Stage.from_dense(nodes, factors.word_counts, alpha, stability)
 
 

@@ -57,7 +57,7 @@ def check_vocabulary(vocabulary: Vocabulary | None, solution: TopicSolution, nam
         return
     totals = word_totals_in(vocabulary, len(vocabulary), solution)
     shared = len(set(vocabulary).intersection(solution.vocabulary))
-    if max(totals.sum() / solution.weights[solution.live].sum(), shared / len(vocabulary)) < 0.5:
+    if max(totals.sum() / solution.weights.sum(axis=1)[solution.live].sum(), shared / len(vocabulary)) < 0.5:
         raise ValueError(
             f"Model {name!r} has few words in common with the vocabulary, which is id2word or else the first "
             "model's. Pass models that were trained on the same text, tokenised alike."

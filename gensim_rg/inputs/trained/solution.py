@@ -9,6 +9,7 @@ from scipy import sparse
 
 from ...runtime.arrays import Floats, Integers
 from ...runtime.limits import check_model_size
+from ...runtime.tables import in_blocks
 from ..corpus import Corpus
 from ..usage import WordUsage
 from ..vocabulary import Vocabulary, read_vocabulary
@@ -108,7 +109,7 @@ class TopicSolution:
         counters, prior = _matrix("counts", counts), _non_negative("eta", eta)
         if prior.shape not in ((), counters.shape[1:], counters.shape):
             raise ValueError(f"eta must be one number, one per word or one per cell, not {prior.shape}.")
-        rows = _normalised(counters + prior)
+        rows = _normalised(counters, prior)
         mass = counters.sum(axis=1)
         # Dead means under one token; the second bound serves counters on another scale, such as tf-idf.
         has_mass = mass > min(1 - 1e-6, 0.05 * mass.mean())
@@ -152,15 +153,28 @@ class TopicSolution:
 
 
 def _non_negative(name: str, values: ArrayLike) -> Floats:
+    """A checked copy."""
+    if isinstance(values, np.ndarray) and values.ndim == 2 and values.dtype.kind in "biuf":
+        array = np.empty(values.shape)
+        # The copy goes along the original's rows, often words. Its first block would wait for every page.
+        in_blocks(lambda rows: array[rows].fill(0), array.shape)
+        source, target = (values.T, array.T) if values.strides[0] < values.strides[1] else (values, array)
+        in_blocks(lambda rows: np.copyto(target[rows], source[rows]), source.shape)
+        in_blocks(lambda rows: _check(name, array[rows]), array.shape)
+        return array
     try:
         array = np.array(values, dtype=np.float64, order="C")
     except (TypeError, ValueError):
         raise TypeError(f"{name} must be an array of numbers, not {type(values).__name__}.") from None
+    _check(name, array)
+    return array
+
+
+def _check(name: str, array: Floats) -> None:
     if not np.isfinite(array).all():
         raise ValueError(f"{name} holds NaN or infinite values. Retrain the model, in float32 or float64.")
     if (array < 0).any():
         raise ValueError(f"{name} holds negative values, so it is not from a probabilistic topic model.")
-    return array
 
 
 def _matrix(name: str, values: Any) -> Floats:
@@ -172,11 +186,19 @@ def _matrix(name: str, values: Any) -> Floats:
     return matrix
 
 
-def _normalised(weights: Floats) -> Floats:
-    """Scale rows to sum to 1, in place; a row of zeros becomes flat."""
-    weights[~weights.any(axis=1)] = 1
-    weights /= weights.sum(axis=1, keepdims=True)
-    return weights
+def _normalised(weights: Floats, prior: Floats | None = None) -> Floats:
+    """Scale rows to sum to 1, in place unless a `prior` is added; a row of zeros becomes flat."""
+    phi = weights if prior is None else np.empty(weights.shape)
+
+    def normalise(rows: slice) -> None:
+        own = phi[rows]
+        if prior is not None:
+            np.add(weights[rows], np.broadcast_to(prior, phi.shape)[rows], out=own)
+        own[~own.any(axis=1)] = 1
+        own /= own.sum(axis=1, keepdims=True)
+
+    in_blocks(normalise, phi.shape)
+    return phi
 
 
 def _live(phi: Floats, alpha: Floats | None, has_mass: Any = True) -> Integers:

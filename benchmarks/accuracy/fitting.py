@@ -17,29 +17,26 @@ def evidence_of(row: dict) -> Evidence:
     return Evidence(**{name: np.array(values) for name, values in row["evidence"].items()})
 
 
-def likeliest_weights(
-    rows: list[dict], kinds: list, *, with_power: bool = False, ridge: float = 0
-) -> list[float]:
+def likeliest_weights(rows: list[dict], kinds: list, num_terms: int = 5) -> list[float]:
     """Maximum likelihood of the right sizes under a softmax of the score over ln T.
 
-    The rows of each of the `kinds` weigh the same in all. `with_power` adds ln T as a last term.
+    The rows of each of the `kinds` weigh the same in all. Only the first `num_terms` are used.
     """
     cases = []
     for row, kind in zip(rows, kinds, strict=True):
-        terms = evidence_of(row).terms()
+        terms = evidence_of(row).terms()[:, :num_terms]
         sizes = np.arange(2, len(terms) + 2)
-        terms = np.column_stack([terms, np.log(sizes)]) if with_power else terms
         right = special.softmax(-0.5 * (miss(row, sizes) / _LABEL_NOISE) ** 2 - np.log(sizes))
         cases.append((terms - right @ terms, sizes, 1 / kinds.count(kind)))
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, gradient = ridge * weights @ weights, 2 * ridge * weights
+        total, gradient = 0.0, np.zeros(num_terms)
         for terms, sizes, share in cases:
             odds = np.exp(terms @ weights) / sizes
             total, gradient = total + share * np.log(odds.sum()), gradient + share * odds @ terms / odds.sum()
         return total, gradient
 
-    return np.round(optimize.minimize(loss, np.zeros(5 + with_power), jac=True).x, 2).tolist()
+    return np.round(optimize.minimize(loss, np.zeros(num_terms), jac=True).x, 2).tolist()
 
 
 def fit(rows: list[dict]) -> Tuning:

@@ -1,4 +1,4 @@
-"""The score's weights for embeddings. They differ from those for words by a power of the size."""
+"""The score's weights for embeddings. Only cohesion and the agreement of halves count."""
 
 from gensim_rg.engine.coupling.support import answer
 from gensim_rg.engine.coupling.tuning import Tuning
@@ -6,7 +6,7 @@ from gensim_rg.engine.coupling.tuning import Tuning
 from ..accuracy.fitting import evidence_of, likeliest_weights
 from ..accuracy.tables import reaches
 
-_RIDGE, _COVERAGE = 5e-4, 0.8
+_COVERAGE = 0.8
 
 
 def answered(row: dict, tuning: Tuning) -> tuple[int, tuple[int, int]]:
@@ -15,8 +15,8 @@ def answered(row: dict, tuning: Tuning) -> tuple[int, tuple[int, int]]:
 
 def fit(rows: list[dict]) -> Tuning:
     """The likeliest weights, with each group counting alike, and the level that covers four cases in five."""
-    *weights, power = likeliest_weights(rows, [row["group"] for row in rows], with_power=True, ridge=_RIDGE)
-    tuning = Tuning(*weights, interval_level=1, size_power=power)
+    weights = likeliest_weights(rows, [row["group"] for row in rows], num_terms=2)
+    tuning = Tuning(*weights, runs=0, imbalance=0, inverse_size=0, interval_level=1)
     supports = [evidence_of(row).support(tuning) for row in rows]
     for level in range(95, 0, -1):
         tuning = tuning._replace(interval_level=level / 100)

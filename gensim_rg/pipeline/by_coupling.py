@@ -15,7 +15,8 @@ from ..engine.coupling.vectors import word_vectors
 from ..engine.coupling.weighting import as_counts
 from ..engine.coupling.word_counts import WordCounter
 from ..engine.em import Factors
-from ..engine.embeddings.space import centred, distinct_rows, vector_signal
+from ..engine.embeddings.links import joint_graph
+from ..engine.embeddings.space import centred, distinct_rows, has_topics
 from ..engine.labelling import salience_in
 from ..engine.tree import Stage
 from ..inputs.corpus import Corpus
@@ -31,7 +32,7 @@ from ..runtime.arrays import Floats, Integers, Mask
 from ..runtime.parallel import run_slices
 from ..runtime.progress import progress
 from ..runtime.seeds import stream
-from .by_vectors import with_classifier
+from .by_vectors import weighed_embeddings, with_classifier
 from .verdict import Verdict, disagreement, summed_tree
 
 _FEW_DOCUMENTS, _FEWEST_DOCUMENTS = 30, 4
@@ -44,7 +45,7 @@ def by_coupling(
 ) -> Verdict:
     """Renormalize all the models on the shared sample, pool their topics, and score every size."""
     sample, ignored = documents.sample, documents.function_words
-    embeddings = None if documents.rows.vectors is None else documents.sample_vectors()
+    embeddings, word_weight = weighed_embeddings(documents, seed)
     if not _has_topics(documents, embeddings, stream(seed, "significance")):
         return _no_topics(solutions, curves, documents, embeddings)
     vectors = word_vectors(
@@ -56,10 +57,9 @@ def by_coupling(
         return _no_topics(solutions, curves, documents, embeddings)
     counter = WordCounter(Corpus(sample.counts[linked]), ignored)
     starts = {name: _start(each, counter, documents, linked) for name, each in solutions.items()}
-    points, words = (
-        (vectors[linked], None) if embeddings is None else (centred(embeddings[linked]), vectors[linked])
-    )
-    found = search(points, list(starts.values()), stream(seed, "flow"), words, documents.sample_rows[linked])
+    points = vectors[linked] if embeddings is None else centred(embeddings[linked])
+    graph = None if embeddings is None else joint_graph(points, vectors[linked], word_weight)
+    found = search(points, list(starts.values()), stream(seed, "flow"), graph, documents.sample_rows[linked])
 
     tuning = found.tuning
     supports = dict(zip(solutions, (each.support(tuning) for each in found.by_model), strict=True))
@@ -128,7 +128,7 @@ def _has_topics(documents: SampledCorpus, embeddings: Floats | None, rng: np.ran
                 f"Only {len(distinct)} document(s) have words and a vector of their own, too few to look "
                 "for topics in. Check that the embeddings differ from row to row."
             )
-        return vector_signal(embeddings[distinct], rng) >= SIGNIFICANT
+        return has_topics(embeddings[distinct], rng)
     only_copies = (
         documents.num_copies
         and sample.num_documents < _FEWEST_DOCUMENTS

@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.coupling.vectors import topic_sums
+from ..engine.coupling.vectors import topic_sums, word_vectors
+from ..engine.coupling.weighting import as_counts
 from ..engine.embeddings.classifier import Centroids, Whitening
+from ..engine.embeddings.space import centred, distinct_rows, has_separate_groups, has_topics
+from ..engine.embeddings.weighing import words_over_vectors
 from ..engine.labelling import WordLabeller
 from ..inputs.sampling import SampledCorpus
 from ..inputs.trained.solution import TopicSolution
@@ -15,8 +18,33 @@ from ..results.labels import main_topic
 from ..results.tree import TopicTree
 from ..runtime.arrays import Floats, Integers
 from ..runtime.parallel import run_slices
+from ..runtime.seeds import stream
 
+SET_ASIDE = (
+    "The embeddings were not used, because they follow these texts much less well than the words do. Check "
+    "that the encoder knows their language, and that vectors are in the order of the rows."
+)
 _COMPARED_DOCUMENTS = 5000
+_WEIGHED_DOCUMENTS, _FEWEST_WEIGHED = 3000, 4
+_WORDS_KNOW_MORE = 1.25  # an encoder that knows the language seldom passes 1
+
+
+def weighed_embeddings(documents: SampledCorpus, seed: int) -> tuple[Floats | None, float]:
+    """The sample's vectors, unless the words clearly know more, and the weight of the words' links."""
+    if documents.rows.vectors is None:
+        return None, 1
+    embeddings, rng = documents.sample_vectors(), stream(seed, "weighing")
+    distinct = distinct_rows(embeddings)
+    rows = distinct[:_WEIGHED_DOCUMENTS]
+    if len(rows) < _FEWEST_WEIGHED:
+        return embeddings, 0
+    points = centred(embeddings[rows])
+    words = word_vectors(as_counts(documents.sample).counts[rows], documents.function_words, None)
+    if (ratio := words_over_vectors(points, words, rng)) < _WORDS_KNOW_MORE:
+        return embeddings, ratio**0.5
+    # Vectors that hold no topics, or plain groups, give an answer of their own, whatever they describe.
+    is_noise = not has_topics(embeddings[distinct], stream(seed, "significance"))
+    return (embeddings, 0) if is_noise or has_separate_groups(points, rng) else (None, 1)
 
 
 def with_classifier(tree: TopicTree, vectors: Floats, labels: Sequence[Integers], chosen: int) -> TopicTree:
@@ -33,14 +61,16 @@ def with_classifier(tree: TopicTree, vectors: Floats, labels: Sequence[Integers]
 def describe_vectors(
     tree: TopicTree, num_topics: int, documents: SampledCorpus, encoder: str | None
 ) -> dict[str, Any]:
-    """For the record. `words_agreement` is the share of the sample that words alone label alike."""
+    """Entries of the record. `words_agreement` is the share of the sample that words alone label alike."""
     cut, vectors = tree.cut(num_topics), documents.sample_vectors(_COMPARED_DOCUMENTS)
-    assert cut.labeller is not None
+    source = {"encoder": encoder, "dimensions": vectors.shape[1]}
+    if cut.labeller is None:
+        return {"unused_embeddings": source}
     by_vectors = main_topic(cut.labeller.mixtures(vectors))
     counts = documents.sample.counts[:_COMPARED_DOCUMENTS]
     by_words = main_topic(WordLabeller(cut.counts, cut.salience).mixtures(counts))
     agreement = (by_words == by_vectors)[by_vectors >= 0].mean()
-    return {"encoder": encoder, "dimensions": vectors.shape[1], "words_agreement": round(float(agreement), 3)}
+    return {"embeddings": source | {"words_agreement": round(float(agreement), 3)}}
 
 
 def counted_clusters(solution: TopicSolution, documents: SampledCorpus, name: str) -> TopicSolution:

@@ -26,7 +26,7 @@ from ..runtime.seeds import RandomState, as_seed, draw_seed, stream
 from ..runtime.warning import warn
 from .by_coupling import by_coupling
 from .by_entropy import by_entropy
-from .by_vectors import counted_clusters, describe_vectors
+from .by_vectors import SET_ASIDE, counted_clusters, describe_vectors
 from .renormalize import mergeable, renormalize
 from .request import name_models, naming_solution, read_documents, shared_vocabulary
 from .scale import on_corpus_scale
@@ -60,7 +60,8 @@ def suggest(
         words matrix. It may be left out if a model keeps its documents, as tomotopy's and the bundled do.
     id2word : what the corpus's ids mean; by default the first gensim model's dictionary.
     embeddings : a rows x dimensions array or .npy file, or a sentence-transformers model, its folder or its
-        name, which is downloaded. Topics and labels then come from the documents' vectors.
+        name, which is downloaded. Topics and labels then come from the documents' vectors, unless the words
+        clearly know more, as in a language that the encoder lacks. A warning says so.
     embedding_cache : a file in which a named encoder's vectors are kept for the next run.
     criterion : "coupling" follows the corpus. "renyi" is the published entropy minimum, which needs no
         corpus and hardly follows its number of topics.
@@ -145,7 +146,8 @@ def suggest(
     record = _record(named, documents, seed) | ({"tokenized": True} if options.cleaning.tokenized else {})
     if documents is not None and vectors is not None:
         encoder = vectors.name if isinstance(vectors, Encoder) else None
-        record["embeddings"] = describe_vectors(tree, verdict.num_topics, documents, encoder)
+        record |= describe_vectors(tree, verdict.num_topics, documents, encoder)
+        verdict.warnings.extend([SET_ASIDE] * ("unused_embeddings" in record))
     for message in verdict.warnings:
         warn(message)
     return Suggestion(

@@ -27,7 +27,7 @@ def read_as_recorded(
     """With vectors too, if the topics were found in embeddings."""
     recorded = record.get("embeddings")
     if recorded is None:
-        if embeddings is not None or embedding_cache is not None:
+        if "unused_embeddings" not in record and (embeddings is not None or embedding_cache is not None):
             raise ValueError("These topics were found in words, so they take no embeddings.")
         return _read_words(documents, vocabulary, record, options)
     source = _source_of_vectors(recorded["encoder"], embeddings, embedding_cache)

@@ -52,7 +52,8 @@ def _embedding_notes(suggestion: "Suggestion") -> list[str]:
             "If the texts are short, embeddings may show topics that words do not: try "
             'embeddings="all-MiniLM-L6-v2" (--embeddings), or a multilingual encoder.'
         )
-        return [advice] * (not suggestion.is_clear)
+        is_unanswered = not suggestion.is_clear or suggestion.num_topics == 1
+        return [advice] * (is_unanswered and "unused_embeddings" not in suggestion.record)
     if suggestion.num_topics == 1 or "words_agreement" not in used:
         return []
     return [

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import gensim_rg as rg
+from benchmarks.planted import plant
 
 TOPICS, WIDTH = 5, 48
 WORDS = [
@@ -66,7 +68,7 @@ def test_a_saved_result_labels_alike_at_every_size(found, corpus, tmp_path):
     loaded, (texts, vectors, _) = rg.load(tmp_path / "run.npz"), corpus
     for size in (1, 2, TOPICS, 13, found.tree.size):
         np.testing.assert_allclose(
-            loaded.transform(texts, size, embeddings=3 * vectors), found.document_topics(size), atol=1e-3
+            loaded.transform(texts, size, embeddings=1e60 * vectors), found.document_topics(size), atol=1e-3
         )
     with np.load(tmp_path / "run.npz") as arrays:
         assert not any(
@@ -98,6 +100,43 @@ def test_examples_prevalence_and_report_follow_the_labels(found, corpus, tmp_pat
     assert "linear discriminant" in (tmp_path / "report.html").read_text()
 
 
+def test_a_table_may_lack_the_vector_of_a_blank_row(found, corpus):
+    cells = pd.Series([None, np.nan, *corpus[1][2:]])
+    assert (found.applied_to(corpus[0], embeddings=cells).labels() == found.labels()).all()
+
+
+def test_diagnostics_show_where_topics_stop_replicating(found):
+    table = found.diagnostics().set_index("num_topics")
+    assert table.notna().all(axis=None)
+    assert table.replicating[TOPICS] == 1 and table.replicating.iloc[-1] < 0.2
+
+
+@pytest.fixture(scope="module")
+def telling():
+    """Four topics that the words show plainly."""
+    return plant(4, 300, 40, 400)
+
+
+def test_vectors_that_miss_what_the_words_say_are_set_aside(telling, tmp_path):
+    rng, texts = np.random.default_rng(0), telling.texts()
+    vectors = rng.standard_normal((300, 12)) @ rng.standard_normal((12, WIDTH))
+    with pytest.warns(rg.TopicWarning, match="embeddings were not used"):
+        found = rg.suggest(corpus=texts, embeddings=vectors)
+    assert "embeddings" not in found.record and "--embeddings" not in str(replace(found, is_clear=False))
+    assert (found.labels() == rg.suggest(corpus=texts).labels()).all()
+    found.save(tmp_path / "run.npz")
+    for given in (vectors, None):
+        assert (
+            rg.load(tmp_path / "run.npz").applied_to(texts, embeddings=given).labels() == found.labels()
+        ).all()
+
+
+def test_plain_groups_and_plain_noise_are_not_overruled_by_words(telling):
+    _, vectors, labels = documents(300, 9)
+    assert adjusted_rand_score(rg.suggest(corpus=telling.texts(), embeddings=vectors).labels(), labels) == 1
+    assert rg.suggest(corpus=telling.texts(), embeddings=vectors - CENTRES[labels]).num_topics == 1
+
+
 @pytest.mark.parametrize("copies", [1, 3])
 def test_random_vectors_have_no_topics(copies):
     texts, vectors = documents(300, 3)[0], np.random.default_rng(0).random((300 // copies, WIDTH))
@@ -120,6 +159,8 @@ def test_long_documents_stay_whole():
         (lambda v: v[:, 0], r"not of shape \(60,\)"),
         (lambda v: [[1.0, 2.0], [1.0]], "rows of one length"),
         (lambda v: np.where(np.arange(60)[:, None] == 7, np.inf, v), "first in row 7"),
+        (lambda v: pd.Series([*v[:9], None, *v[10:]]), "first in row 9"),
+        (lambda v: SimpleNamespace(encode=lambda texts: v[:, 0]), "one vector for each"),
         (np.ones_like, "differ from row to row"),
         (lambda v: "missing.npy", "no file missing.npy"),
         (lambda v: "./missing", "no encoder's folder"),
@@ -167,4 +208,5 @@ loaded.transform(["text"])
 
 def test_an_unclear_answer_from_words_points_to_embeddings(found):
     assert "--embeddings" in str(replace(found, is_clear=False, record={}))
+    assert "--embeddings" in str(replace(found, num_topics=1, record={}))
     assert "--embeddings" not in str(replace(found, is_clear=False))

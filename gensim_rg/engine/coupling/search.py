@@ -1,18 +1,19 @@
 """The search for a number: run the flow, measure it at every size, and start higher if need be."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.progress import progress
 from .agreement import adjusted_rand, cohesion, concentration
 from .flow import Flow, ladder
 from .modes import CLEAR_GAP, Modes, slow_modes
-from .neighbours import Neighbours, nearest
+from .neighbours import nearest
 from .replication import STABLE, Replication
 from .support import Evidence, answer
 from .tuning import FOR_EMBEDDINGS, TUNED, Tuning
@@ -25,7 +26,13 @@ _DOCUMENTS_PER_TOPIC = 3
 _ISOLATED = 0.68  # an eigenvalue this high is still a separate group of documents
 _FEWEST_SOURCES = 4  # with fewer, topics can only be asked to come back in other passages
 _NEAR_THE_TOP = 0.8
-_WORD_LINKS = 0.7  # their weight in all, as a share of the embeddings'
+
+
+class Graph(NamedTuple):
+    """The links between neighbours, and how well a labelling keeps neighbours together."""
+
+    links: Sparse
+    cohesion: Callable[[Integers], float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,26 +63,24 @@ def search(
     vectors: Vectors,
     starts: Sequence[Integers],
     rng: np.random.Generator,
-    words: Vectors | None = None,
+    graph: Graph | None = None,
     sources: Integers | None = None,
 ) -> Search:
     """Renormalize each of `starts`, which give the documents' main topics in one model each.
 
-    Where `vectors` are embeddings, neighbours by `words` are linked too, for terms that an encoder blurs.
-    Where they are passages, `sources` gives the document of each.
+    Embeddings bring their own `graph`. Where `vectors` are passages, `sources` gives the document of each.
     """
-    neighbours = nearest(vectors)
-    links, num_documents = neighbours.links(), vectors.shape[0]
-    if words is not None and words.nnz:
-        by_words = nearest(words).links()
-        links = compact(links + by_words * np.float32(_WORD_LINKS * links.sum() / by_words.sum()))
+    if graph is None:
+        neighbours = nearest(vectors)
+        graph = Graph(neighbours.links(), partial(cohesion, neighbours=neighbours))
+    links, num_documents = graph.links, vectors.shape[0]
     sources = _numbered(np.arange(num_documents) if sources is None else sources)
     limit = max(2, min(_MOST_TOPICS, num_documents // _DOCUMENTS_PER_TOPIC))
     largest = min(_FIRST_LARGEST, limit)
     while True:
         modes = slow_modes(vectors, links, min(round(_MODES_PER_TOPIC * largest) + 8, num_documents), rng)
         if largest == limit or modes.values[largest - 1] < _ISOLATED:
-            found = _measure(vectors, neighbours, links, sources, modes, starts, largest, rng)
+            found = _measure(vectors, graph, sources, modes, starts, largest, rng)
             if largest == limit or not found.is_undersized:
                 return found
         largest = min(2 * largest, limit)
@@ -89,8 +94,7 @@ def _numbered(sources: Integers) -> Integers:
 
 def _measure(
     vectors: Vectors,
-    neighbours: Neighbours,
-    links: Sparse,
+    graph: Graph,
     sources: Integers,
     modes: Modes,
     starts: Sequence[Integers],
@@ -102,7 +106,7 @@ def _measure(
     sizes = ladder(largest, clearest)
     num_runs, tuning = (NUM_RUNS, TUNED) if sparse.issparse(vectors) else (NUM_DENSE_RUNS, FOR_EMBEDDINGS)
     flow = Flow(modes, list(starts) * -(-num_runs // len(starts)), rng)
-    replication = Replication(vectors, links, sources, len(modes.values), rng)
+    replication = Replication(vectors, graph.links, sources, len(modes.values), rng)
     rows = []
     for size in progress("Renormalizing", sizes):
         runs, pooled = flow.at(size)
@@ -110,7 +114,7 @@ def _measure(
         shared = replication.agreement(size), between_runs
         rows.append(
             [
-                (cohesion(labels, neighbours), *shared, size * concentration(labels))
+                (graph.cohesion(labels), *shared, size * concentration(labels))
                 for labels in (pooled, *runs[: len(starts)])
             ]
         )

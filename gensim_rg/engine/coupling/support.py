@@ -21,7 +21,8 @@ class Evidence:
 
     Attributes
     ----------
-    cohesion : the modularity of the topics among the documents' neighbours.
+    cohesion : the modularity of the topics among the documents' neighbours. With embeddings, the factor
+        by which the topics narrow down where a link leads.
     halves : the adjusted mutual information between the topics of two halves of the documents.
     runs : the adjusted Rand index between runs.
     imbalance : T times the sum of the topics' squared shares, which is 1 if they are equal.
@@ -52,7 +53,7 @@ class Evidence:
     def support(self, tuning: Tuning = TUNED) -> Floats:
         """Element T - 1 is the weight of evidence for T topics: a broad hill, with a spike at a clear gap."""
         terms, sizes = self.terms(), np.arange(2, self.sizes[-1] + 1)
-        score = terms @ np.array(tuning[: terms.shape[1]]) + tuning.size_power * np.log(sizes)
+        score = terms @ np.array(tuning[: terms.shape[1]])
         nearness = np.exp(-np.abs(np.log(sizes[:, None] / sizes)) / _TOLERANCE)
         score = np.log(nearness @ (np.exp(score - score.max()) / sizes))
         score += np.maximum(self.gaps[1:] - CLEAR_GAP, 0)

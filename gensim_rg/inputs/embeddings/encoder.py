@@ -62,7 +62,13 @@ class Encoder:
                 for start in range(0, len(keys), _TEXTS_PER_STEP):
                     step = keys[start : start + _TEXTS_PER_STEP]
                     batch = [texts[key].encode(errors="replace").decode() for key in step]
-                    known.update(zip(step, np.asarray(model.encode(batch), np.float32), strict=True))
+                    vectors = np.asarray(model.encode(batch), np.float32)
+                    if vectors.ndim != 2 or len(vectors) != len(batch):
+                        raise ValueError(
+                            f"The encoder gave an array of shape {vectors.shape} for {len(batch)} texts. "
+                            "Its encode(texts) must return one vector for each."
+                        )
+                    known.update(zip(step, vectors, strict=True))
                     bar.update(len(step))
         finally:  # so that an interrupted run goes on where it stopped
             if len(known) > num_before:
@@ -99,4 +105,6 @@ def _load(name: str) -> Any:
     try:
         return SentenceTransformer(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
-        raise ValueError(f"Cannot load the encoder {name}; check its name or folder. {error}") from error
+        raise ValueError(
+            f"Cannot load the encoder {name}; check its name or folder, or pass vectors. {error}"
+        ) from error

@@ -64,7 +64,7 @@ def _as_matrix(values: Any) -> Floats:
     try:
         matrix = np.asarray(values)
         if matrix.dtype.kind == "O":  # a column that holds a list in each cell
-            matrix = np.array(matrix.tolist(), np.float64)
+            matrix = _stacked(matrix)
     except (TypeError, ValueError):
         raise ValueError(f"{wanted}, with rows of one length, or an encoder's name or folder.") from None
     if matrix.dtype.kind not in "fiub":
@@ -74,20 +74,29 @@ def _as_matrix(values: Any) -> Floats:
     return matrix
 
 
+def _stacked(cells: Any) -> Floats:
+    """A table's missing cell, None or NaN, becomes a row of NaN, which is allowed beside a blank text."""
+    is_missing = [cell is None or (isinstance(cell, float) and np.isnan(cell)) for cell in cells]
+    given = np.array([cell for cell, missing in zip(cells, is_missing, strict=True) if not missing], float)
+    matrix = np.full((len(cells), *given.shape[1:]), np.nan)
+    matrix[np.logical_not(is_missing)] = given
+    return matrix
+
+
 def _unit_chunks(matrix: Floats, rows: Rows) -> Iterator[Floats]:
     is_blank, start = _blank_rows(rows), 0
     for size in map(len, rows.spool):
         own = slice(start, start := start + size)
-        chunk = np.array(matrix[own], np.float32, order="C")
+        chunk = np.array(matrix[own], np.result_type(matrix, np.float32), order="C")
         chunk[is_blank[own]] = 0
         lengths = np.sqrt(np.einsum("dm,dm->d", chunk, chunk, dtype=np.float64))
         if len(bad := np.flatnonzero(~np.isfinite(lengths))):
             raise ValueError(
-                f"embeddings holds NaN or infinite values, first in row {own.start + bad[0]:,} (counting "
-                "from 0). Encode it again, or set it to zeros to leave the row unassigned."
+                f"embeddings holds missing, NaN or infinite values, first in row {own.start + bad[0]:,} "
+                "(counting from 0). Encode it again, or set it to zeros to leave the row unassigned."
             )
-        chunk /= np.maximum(lengths, 1e-30).astype(np.float32)[:, None]
-        yield chunk
+        chunk /= np.where(lengths, lengths, 1).astype(chunk.dtype)[:, None]
+        yield chunk.astype(np.float32, copy=False)
 
 
 def _blank_rows(rows: Rows) -> Mask:

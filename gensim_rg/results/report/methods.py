@@ -34,8 +34,16 @@ _TEST_FOR_TOPICS = (
     "words shuffled; a corpus counts as having topics if the difference reaches {} standard deviations."
 )
 _TEST_OF_VECTORS = (
-    "The documents' embeddings were compared with the same ones rotated at random and shuffled in each "
-    "dimension; a corpus counts as having topics if its neighbours are nearer by {} standard errors."
+    "The documents' embeddings were compared with the same ones shuffled in each dimension, with and "
+    "without a random rotation; a corpus counts as having topics if its neighbours are nearer by {} standard "
+    "errors in both, or in the first if its spectrum has a clear gap."
+)
+_TERMS = (
+    "its cohesion (modularity among neighbours), the agreement between halves (adjusted mutual information), "
+    "the agreement between runs (adjusted Rand index), the balance of its topics' sizes"
+)
+_TERMS_OF_VECTORS = (
+    "its cohesion (the map equation on the links), the agreement between halves (adjusted mutual information)"
 )
 _MOST_LISTED = 30
 _PAIRS = {
@@ -174,9 +182,8 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
         "The same flow was run, without the models, on disjoint random halves of the documents.",
     ]
     choice = [
-        "Each size was scored by its cohesion (modularity among neighbours), the agreement between halves "
-        "(adjusted mutual information), the agreement between runs (adjusted Rand index), the balance of "
-        "its topics' sizes and the spectral gap, with weights fitted on labelled public corpora. "
+        f"Each size was scored by {_TERMS_OF_VECTORS if has_vectors else _TERMS} and the spectral gap, with "
+        "weights fitted on labelled public corpora. "
         "The scores, interpolated and smoothed over nearby sizes, give the support for each number of "
         "topics, and we took its highest peak.",
         f"The plausible range spans the sizes with at least {tuning.interval_level:.0%} of the peak's "

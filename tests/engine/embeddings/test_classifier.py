@@ -2,15 +2,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from gensim_rg.engine.coupling.significance import SIGNIFICANT
 from gensim_rg.engine.embeddings.classifier import Centroids, VectorLabeller, Whitening
-from gensim_rg.engine.embeddings.space import vector_signal
 
-
-def blobs(size, num_topics, width, spread):
-    rng = np.random.default_rng(0)
-    centres, labels = spread * rng.standard_normal((num_topics, width)), rng.integers(num_topics, size=size)
-    return (centres[labels] + rng.standard_normal((size, width))).astype(np.float32), labels
+from .blobs import blobs
 
 
 def test_probabilities_are_right_as_often_as_they_say():
@@ -27,17 +21,3 @@ def test_merged_centroids_score_by_distance_to_the_merged_means():
     merged = Centroids.fit(vectors, labels, 4).merged(sparse.csr_array([[1, 1, 0, 0], [0, 0, 1, 1]]))
     first, second = (((vectors - vectors[labels // 2 == t].mean(axis=0)) ** 2).sum(axis=1) for t in (0, 1))
     np.testing.assert_allclose(np.diff(merged.scores(vectors))[:, 0], (first - second) / 2, atol=1e-4)
-
-
-@pytest.mark.parametrize(("size", "width"), [(12, 384), (60, 384), (500, 384), (500, 5), (2000, 32)])
-def test_noise_is_no_signal_even_with_near_copies(size, width):
-    rng = np.random.default_rng(0)
-    vectors = rng.standard_normal((size, width), np.float32)
-    assert vector_signal(vectors, rng) < SIGNIFICANT
-    vectors[: size // 10] = vectors[-(size // 10) :] + np.float32(0.01)
-    assert vector_signal(vectors, rng) < SIGNIFICANT
-
-
-@pytest.mark.parametrize(("size", "num_topics", "width"), [(40, 2, 384), (500, 2, 16), (1000, 50, 384)])
-def test_groups_are_a_signal(size, num_topics, width):
-    assert vector_signal(blobs(size, num_topics, width, 0.7)[0], np.random.default_rng(0)) > SIGNIFICANT

@@ -16,7 +16,13 @@ from gensim_rg.runtime.atomic import atomic_path
 from .cases import Case, Sample
 
 _FOLDER = Path(".benchmark-cache", "accuracy")
-_DECIDING_CODE = ("engine/**/*.py", "inputs/**/*.py", "pipeline/by_coupling.py")
+_DECIDING_CODE = (
+    "engine/**/*.py",
+    "inputs/**/*.py",
+    "pipeline/by_*.py",
+    "pipeline/choice.py",
+    "pipeline/whole_corpus.py",
+)
 
 
 @functools.cache

@@ -56,8 +56,8 @@ def fit(rows: list[dict]) -> Tuning:
 
 
 def answered(row: dict, tuning: Tuning) -> dict:
-    """The row with the answer and interval that these weights give."""
-    if not row["evidence"]:
+    """The row with the answer and interval that these weights give. One with a tail keeps its own."""
+    if not row["evidence"] or row.get("has_tail"):
         return row
     size, interval = answer(evidence_of(row).support(tuning), tuning)
     return row | {"answer": size, "interval": interval}

@@ -52,6 +52,7 @@ def describe(sample: Sample, suggestion: rg.Suggestion) -> dict:
         "entropy minimum": next(iter(suggestion.estimates.values())).curve.minimum,
         "labels": labels.tolist(),
         "evidence": evidence,
+        "has_tail": "tail" in suggestion.record,
     }
 
 

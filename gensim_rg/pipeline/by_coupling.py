@@ -5,19 +5,16 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from ..engine.coupling.flow import ladder
 from ..engine.coupling.hierarchy import best_matches, link_levels
-from ..engine.coupling.replication import STABLE
-from ..engine.coupling.search import Search, search
+from ..engine.coupling.search import search
 from ..engine.coupling.significance import SIGNIFICANT, topic_signal
-from ..engine.coupling.support import answer, other_scales
 from ..engine.coupling.vectors import word_vectors
 from ..engine.coupling.weighting import as_counts
 from ..engine.coupling.word_counts import WordCounter
-from ..engine.em import Factors
 from ..engine.embeddings.links import joint_graph
 from ..engine.embeddings.space import centred, distinct_rows, has_topics
 from ..engine.labelling import salience_in
+from ..engine.tail.growth import most_topics
 from ..engine.tree import Stage
 from ..inputs.corpus import Corpus
 from ..inputs.sampling import SampledCorpus
@@ -30,14 +27,14 @@ from ..results.suggestion import Estimate
 from ..results.tree import TopicTree
 from ..runtime.arrays import Floats, Integers, Mask
 from ..runtime.parallel import run_slices
-from ..runtime.progress import progress
 from ..runtime.seeds import stream
 from .by_vectors import weighed_embeddings, with_classifier
+from .choice import Choice
 from .verdict import Verdict, disagreement, summed_tree
+from .whole_corpus import Level, all_documents, recounted, with_tail
 
 _FEW_DOCUMENTS, _FEWEST_DOCUMENTS = 30, 4
-_STAGE_STEPS, _ANSWER_STEPS, _FOLDING_STEPS = 3, 10, 5
-_WIDEST_ADVICE = 6  # the interval's high end over its low end
+_STAGE_STEPS, _ANSWER_STEPS = 3, 10
 
 
 def by_coupling(
@@ -55,68 +52,63 @@ def by_coupling(
     linked = np.flatnonzero(np.diff(vectors.indptr)) if embeddings is None else distinct_rows(embeddings)
     if len(linked) < _FEWEST_DOCUMENTS:
         return _no_topics(solutions, curves, documents, embeddings)
-    counter = WordCounter(Corpus(sample.counts[linked]), ignored)
+    used = sample.counts[linked]
+    counter = WordCounter(Corpus(used), ignored)
     starts = {name: _start(each, counter, documents, linked) for name, each in solutions.items()}
     points = vectors[linked] if embeddings is None else centred(embeddings[linked])
     graph = None if embeddings is None else joint_graph(points, vectors[linked], word_weight)
     found = search(points, list(starts.values()), stream(seed, "flow"), graph, documents.sample_rows[linked])
 
-    tuning = found.tuning
-    supports = dict(zip(solutions, (each.support(tuning) for each in found.by_model), strict=True))
-    estimates = {name: Estimate(*answer(own, tuning), curves[name], own) for name, own in supports.items()}
-    support = found.evidence.support(tuning)
-    num_topics, interval = answer(support, tuning, also=[each.num_topics for each in estimates.values()])
-    scales = other_scales(found.evidence, support)
-    found.stability(num_topics)  # visits that size, before any other that is not on the ladder
-    finest = found.finest([*found.evidence.sizes.tolist(), num_topics])
+    def level_at(size: int) -> Level:
+        return Level(found.flow.at(size).pooled, found.stability(size), counter)
 
-    source = max(solutions, key=lambda name: len(solutions[name].live))
-    live = solutions[source].live
-    needed = max(min(2 * num_topics, len(support)), interval[1], finest, *scales)
-    top = min(len(live), len(linked))
-    top = top if top >= needed else int(found.evidence.sizes[found.evidence.sizes >= needed][0])
-    sizes = ladder(top, [num_topics, finest, *scales])
-    linkage, nodes = link_levels(found.flow, sizes)
-    jobs = [
-        (
-            found.flow.at(size).pooled,
-            own,
-            found.stability(size),
-            _ANSWER_STEPS if size == num_topics else _STAGE_STEPS,
-        )
-        for size, own in zip(sizes, nodes, strict=True)
-    ]
-    stages = run_slices(lambda job: counter.stage(*job), jobs)
-    chosen = sizes.index(num_topics)
-    if documents.is_sampled:
-        stages[chosen] = _recounted(stages[chosen], documents)
+    choice = Choice.of(found, curves)
+    with all_documents(documents, used) as shards:
+        chosen, sampled_size = level_at(choice.num_topics), choice.num_topics
+        if embeddings is None and not documents.num_passages:
+            chosen = with_tail(chosen, used, documents, shards, stream(seed, "tail"))
+        if chosen.num_grown:
+            choice = choice.moved_to(chosen.size, chosen.stability)
+        source = max(solutions, key=lambda name: len(solutions[name].live))
+        live = solutions[source].live
+        sizes = choice.sizes_to_keep(found.evidence.sizes, min(len(live), len(linked)), sampled_size)
+        levels = [chosen if size == chosen.size else level_at(size) for size in sizes]
+        labels = [level.labels[: len(linked)] for level in levels]
+        linkage, nodes = link_levels(found.flow.modes, sizes, labels)
+        stages = run_slices(lambda job: _stage(*job, chosen), list(zip(levels, nodes, strict=True)))
+        place = sizes.index(chosen.size)
+        if documents.is_sampled:
+            stages[place] = recounted(stages[place], shards, documents.usage.cfs)
     tree = TopicTree(
         linkage,
-        live[best_matches(found.flow.at(top).pooled, starts[source], (top, len(live)))],
+        live[best_matches(labels[0], starts[source], (sizes[0], len(live)))],
         tuple(stages),
         words_or_ids(sample.vocabulary, sample.num_words),
         documents.num_documents,
-        word_salience=_salience(stages[0], stages[chosen], ignored),
+        word_salience=_salience(stages[0], stages[place], ignored),
     )
     if embeddings is not None:
-        tree = with_classifier(tree, embeddings[linked], [job[0] for job in jobs], chosen)
-    unclear = _why_unclear(found, num_topics, interval, finest)
+        tree = with_classifier(tree, embeddings[linked], labels, place)
+    unclear = choice.why_unclear(chosen.stability)
     warnings = [f"There is no clear number: {unclear}"] if unclear else []
-    if found.is_undersized:
-        warnings.append(f"The corpus allows no more than {len(support)} topics, so there may be more topics.")
+    if chosen.size >= most_topics(sample.num_words) if chosen.num_grown else found.is_undersized:
+        warnings.append(
+            f"The corpus allows no more than {len(choice.support)} topics, so there may be more topics."
+        )
     return Verdict(
-        num_topics,
-        interval,
-        estimates,
-        tree,
-        source,
-        support,
-        scales,
-        warnings + disagreement(estimates),
-        finest=finest,
+        **vars(choice),
+        tree=tree,
+        tree_source=source,
+        warnings=warnings + disagreement(choice.estimates),
         is_clear=not unclear,
         evidence=found.evidence,
+        record={"tail": {"flow_topics": sampled_size, "grown": chosen.num_grown}} if chosen.num_grown else {},
     )
+
+
+def _stage(level: Level, nodes: Integers, chosen: Level) -> Stage:
+    steps = _ANSWER_STEPS if level is chosen else _STAGE_STEPS
+    return level.counter.stage(level.labels, nodes, level.stability, steps)
 
 
 def _has_topics(documents: SampledCorpus, embeddings: Floats | None, rng: np.random.Generator) -> bool:
@@ -167,33 +159,6 @@ def _no_topics(
     few = [f"With only {sample.num_documents} {counted}, real topics may not stand out from chance."]
     warnings = few * (sample.num_documents < _FEW_DOCUMENTS)
     return Verdict(1, (1, 1), estimates, replace(tree, stages=stages), name, certain, (), warnings, finest=1)
-
-
-def _why_unclear(found: Search, num_topics: int, interval: tuple[int, int], finest: int) -> str | None:
-    """The reason, and what would help."""
-    num_stable = int((found.stability(num_topics) > STABLE).sum())
-    if finest < num_topics:
-        return (
-            f"{f'only {num_stable}' if num_stable else 'none'} of the {num_topics} topics came back in other "
-            "documents. More documents or longer ones would help."
-        )
-    if interval[1] > _WIDEST_ADVICE * interval[0]:
-        return (
-            f"any number from {interval[0]} to {interval[1]} fits about as well. "
-            "Read the topics at a few sizes, and choose the detail that you need."
-        )
-    return None
-
-
-def _recounted(stage: Stage, documents: SampledCorpus) -> Stage:
-    """The same topics, counted over every document."""
-    topics = stage.counts.T.toarray() + np.float32(1 / len(stage.nodes))  # lets words outside the sample in
-    counts = np.zeros(topics.shape)
-    for chunk in progress("Counting all documents", documents.chunks(), documents.num_chunks):
-        folded = Factors(chunk, topics).fold_in(_FOLDING_STEPS)
-        folded.update_words()
-        counts += folded.word_counts
-    return Stage.from_dense(stage.nodes, counts, stage.alpha, stage.stability)
 
 
 def _salience(leaves: Stage, chosen: Stage, ignored: Mask) -> Floats:

@@ -151,10 +151,14 @@ def suggest(
     for message in verdict.warnings:
         warn(message)
     return Suggestion(
-        **{**vars(verdict), "tree": tree, "warnings": tuple(verdict.warnings)},
+        **{
+            **vars(verdict),
+            "tree": tree,
+            "warnings": tuple(verdict.warnings),
+            "record": record | verdict.record,
+        },
         criterion=criterion,
         block_model_levels=levels,
-        record=record,
         corpus=None if documents is None else documents.sample,
         rows=None if documents is None else documents.rows,
         file_name="" if documents is None else documents.rows.origin.file_name,

@@ -1,6 +1,7 @@
 """What a criterion decides, and the parts of it that both criteria share."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ _NOMINAL_DOCUMENT = 100  # tokens, to size an exported model that came without i
 
 @dataclass(frozen=True)
 class Verdict:
-    """The fields of a Suggestion that a criterion decides."""
+    """The fields of a Suggestion that a criterion decides, and what it adds to the `record`."""
 
     num_topics: int
     interval: tuple[int, int]
@@ -31,6 +32,7 @@ class Verdict:
     finest: int | None = None
     is_clear: bool = True
     evidence: Evidence | None = None
+    record: dict[str, Any] = field(default_factory=dict)
 
 
 def summed_tree(

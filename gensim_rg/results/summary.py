@@ -37,6 +37,11 @@ def notes(suggestion: "Suggestion") -> list[str]:
     if levels := suggestion.block_model_levels:
         sizes = "; ".join(f"{topics} topics, {clusters} document clusters" for topics, clusters in levels)
         lines.append(f"Independent evidence from the block model's levels: {sizes}.")
+    if tail := suggestion.record.get("tail"):
+        lines.append(
+            f"The first {tail['flow_topics']} topics left some documents unexplained, so "
+            f"{tail['grown']} of the {suggestion.num_topics} come from a search for rarer ones."
+        )
     return lines + _embedding_notes(suggestion) + corpus_notes(suggestion.record) + format_notes(suggestion)
 
 

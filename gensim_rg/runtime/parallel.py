@@ -4,12 +4,18 @@ Kernels release the GIL and run on ordinary threads. numba's own thread pools ar
 each is unsafe either after a fork or when called from several threads.
 """
 
+import os
+import pickle
 import threading
 import uuid
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack
 from contextvars import ContextVar, copy_context
-from typing import TypeVar
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
 import numba
 
@@ -95,8 +101,11 @@ def run_jobs(
     workers = configured or (-1 if on_cluster else min(cores, len(items)))
     share = max(1, cores // min(len(items), workers if workers > 0 else cores))
     return_as = "generator" if ordered else "generator_unordered"
-    jobs = [joblib.delayed(_run_job)(function, item, share, batch) for item in items]
+    folder = ExitStack()
     try:
+        if on_cluster:
+            function = _by_file(function, Path(folder.enter_context(TemporaryDirectory(prefix="gensim_rg-"))))
+        jobs = [joblib.delayed(_run_job)(function, item, share, batch) for item in items]
         if backend.supports_return_generator:
             yield from joblib.Parallel(workers, prefer=prefer, return_as=return_as, batch_size=1)(jobs)
         else:  # such as "multiprocessing": a round at a time, so that an interruption loses little
@@ -107,6 +116,29 @@ def run_jobs(
     except BaseException:
         _abandoned_batches.add(batch)
         raise
+    finally:
+        folder.close()
+
+
+def workers_can_read(path: Path) -> bool:
+    """False if jobs go to a Dask cluster with a worker that does not share this folder."""
+    import joblib
+
+    client = getattr(joblib.parallel.get_active_backend()[0], "client", None)
+    return client is None or all(client.run(os.path.exists, str(path), on_error="ignore").values())
+
+
+def _by_file(function: Callable[[Item], Result], folder: Path) -> Callable[[Item], Result]:
+    """A function holds a corpus or a model, which would otherwise go through the scheduler with every job."""
+    import cloudpickle
+
+    path = folder / "function"
+    path.write_bytes(cloudpickle.dumps(function))
+    return partial(_call_file, path) if workers_can_read(path) else function
+
+
+def _call_file(path: Path, item: Any) -> Any:
+    return pickle.loads(path.read_bytes())(item)
 
 
 @limited_blas()

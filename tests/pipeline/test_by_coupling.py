@@ -77,7 +77,7 @@ def test_a_topic_that_is_one_long_documents_own_words_does_not_replicate():
 
 
 def test_an_interval_too_wide_to_be_advice_is_no_clear_number(monkeypatch):
-    monkeypatch.setattr("gensim_rg.pipeline.by_coupling._WIDEST_ADVICE", 0.5)
+    monkeypatch.setattr("gensim_rg.pipeline.choice._WIDEST_ADVICE", 0.5)
     with pytest.warns(rg.TopicWarning, match="no clear number: any number from 3 to 3"):
         assert not rg.suggest(corpus=plant(3, 150).counts, start_topics=10).is_clear
 

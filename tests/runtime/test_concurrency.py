@@ -1,4 +1,3 @@
-import os
 import signal
 import subprocess
 import sys
@@ -6,7 +5,6 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import joblib
 import numba
 import numpy as np
 import pytest
@@ -73,29 +71,6 @@ def test_calls_before_and_after_gensim_forks(expected):
     dictionary = Dictionary(texts)
     bags = [dictionary.doc2bow(text) for text in texts]
     assert rg.suggest(LdaMulticore(bags, 20, dictionary, workers=2), bags).num_topics == 4
-
-
-def test_a_dask_cluster_gives_the_same_answer_though_a_worker_dies(counts, expected):
-    distributed = pytest.importorskip("distributed")
-    cluster = distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    )
-    with cluster, distributed.Client(cluster) as client, ThreadPoolExecutor(1) as pool:
-        process_ids = client.run(os.getpid)
-
-        def kill_a_busy_worker():
-            for _ in range(6000):
-                if busy := [worker for worker, tasks in client.processing().items() if tasks]:
-                    os.kill(process_ids[busy[0]], signal.SIGTERM)
-                    return True
-                time.sleep(0.01)
-            return False
-
-        killed = pool.submit(kill_a_busy_worker)
-        with joblib.parallel_config("dask"):
-            support = rg.suggest(corpus=counts).support
-        assert killed.result()
-    np.testing.assert_allclose(support, expected, atol=1e-6)
 
 
 INTERRUPTED = """

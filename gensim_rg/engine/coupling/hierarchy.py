@@ -1,6 +1,7 @@
 """Joining the flow's levels into one merge tree."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -9,25 +10,28 @@ from ...runtime.arrays import Floats, Integers
 from ..tree import to_linkage
 from .agreement import shared_documents
 from .coarsening import cheapest_merges
-from .flow import Flow
+from .modes import Modes
 from .vectors import topic_sums
 
 
-def link_levels(flow: Flow, sizes: Sequence[int]) -> tuple[Floats, list[Integers]]:
+def link_levels(
+    modes: Modes, sizes: Sequence[int], levels: Sequence[Integers]
+) -> tuple[Floats, list[Integers]]:
     """The linkage whose leaves are the topics at the first of the falling `sizes`, and each level's nodes.
 
-    Documents move as topics settle, so levels are only nearly nested. A topic hangs under the coarser one
-    that took most of its documents.
+    `levels` are the documents' topics at each size. Documents move as topics settle, so levels are only
+    nearly nested. A topic hangs under the coarser one that took most of its documents.
     """
     num_leaves = sizes[0]
     slots = np.arange(num_leaves)
     nodes: list[Integers] = [np.arange(num_leaves)]
     merges: list[Integers] = []
-    for size, next_size in zip(sizes, [*sizes[1:], 1], strict=True):
-        labels, current = flow.at(size).pooled, nodes[-1].copy()
-        coarser = flow.at(next_size).pooled if next_size > 1 else np.zeros_like(labels)
+    for (size, labels), (next_size, coarser) in pairwise(
+        [*zip(sizes, levels, strict=True), (1, 0 * levels[0])]
+    ):
+        current = nodes[-1].copy()
         parents = best_matches(labels, coarser, (size, next_size))
-        sums = topic_sums(flow.modes.positions(size), labels, size)
+        sums = topic_sums(modes.positions(size), labels, size)
         for kept, emptied in cheapest_merges(sums, size - next_size, parents):
             current[kept] = num_leaves + len(merges)
             merges.append(slots[[kept, emptied]])

@@ -58,15 +58,8 @@ class Replication:
         return float(np.mean([adjusted_information(*pair, size, self._shuffle) for pair in pairs] or 0))
 
     def stability(self, labels: Integers, size: int) -> Floats:
-        """For each topic, the least Jaccard overlap among it and its best match in either half.
-
-        The two matches must overlap each other too, since the topic itself saw both halves' documents.
-        """
-        scores, shape = [], (size, size)
-        for first, second in self._pairs(size):
-            with_first, with_second = overlaps(labels, first, shape), overlaps(labels, second, shape)
-            between = overlaps(first, second, shape)[with_first.argmax(axis=1), with_second.argmax(axis=1)]
-            scores.append(np.minimum(between, np.minimum(with_first.max(axis=1), with_second.max(axis=1))))
+        """`least_overlap` for each topic, averaged over the splits."""
+        scores = [least_overlap(labels, *pair) for pair in self._pairs(size)]
         return np.asarray(np.mean(scores, axis=0)) if scores else np.zeros(size)
 
     def _pairs(self, size: int) -> list[tuple[Integers, Integers]]:
@@ -74,3 +67,14 @@ class Replication:
             return []
         labels = run_slices(lambda half: half.labels(size), self._halves)
         return list(zip(labels[::2], labels[1::2], strict=True))
+
+
+def least_overlap(labels: Integers, first: Integers, second: Integers) -> Floats:
+    """For each topic, the least Jaccard overlap among it and its best match in either half's labels.
+
+    The two matches must overlap each other too, since the topic itself saw both halves' documents.
+    """
+    size, width = int(labels.max()) + 1, int(max(first.max(), second.max())) + 1
+    with_first, with_second = (overlaps(labels, half, (size, width)) for half in (first, second))
+    between = overlaps(first, second, (width, width))[with_first.argmax(axis=1), with_second.argmax(axis=1)]
+    return np.asarray(np.minimum(between, np.minimum(with_first.max(axis=1), with_second.max(axis=1))))

@@ -40,7 +40,7 @@ class WordCounter:
         factors.add_documents_to(labels)
         for _ in range(steps):
             factors.update_documents(1 / size)
-            factors.document_counts[np.arange(len(labels)), labels] += corpus.lengths
+            hold_on_main_topics(factors, labels)
             factors.update_words()
         factors.update_documents()
         alpha, counts = fit_alpha(factors.mixtures()), factors.word_table
@@ -51,6 +51,10 @@ class WordCounter:
 
         in_blocks(undamp, counts.shape)
         return Stage.from_dense(nodes, factors.word_counts, alpha, stability)
+
+
+def hold_on_main_topics(factors: Factors, labels: Integers) -> None:
+    factors.document_counts[np.arange(len(labels)), labels] += factors.corpus.lengths
 
 
 def fit_alpha(mixtures: Floats) -> Floats:

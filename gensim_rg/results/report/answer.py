@@ -114,12 +114,16 @@ def _why(suggestion: "Suggestion") -> str:
             "Each number was scored by how well its topics keep similar documents together, and "
             f"{size} lies closest, on the whole, to the numbers that scored well."
         )
+    tail = suggestion.record.get("tail")
+    size = tail["flow_topics"] if tail else size
     text = (
         "Good topics keep similar documents together, come back when the analysis is repeated, and are not "
         f"too uneven in size. From 2 to {evidence.sizes[-1]} topics, {size} does best on these tests overall."
     )
     if evidence.gaps[size - 1] >= CLEAR_GAP:
         text += f" The documents also fall into {size} markedly separate groups."
+    if tail:
+        text += f" But those leave further groups of documents unexplained, making {suggestion.num_topics}."
     return text
 
 

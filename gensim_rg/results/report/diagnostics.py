@@ -32,8 +32,9 @@ def score_charts(suggestion: "Suggestion") -> list[Chart]:
         ("Balance", "1 if all topics hold equally many documents.", sizes, 1 / evidence.imbalance),
     ]
     note = f"A spike of {CLEAR_GAP:g} or more marks well separated groups."
-    gap = _by_size("Spectral gap", note, every, evidence.gaps[1:], suggestion.num_topics, CLEAR_GAP)
-    return [*(_by_size(*measure, suggestion.num_topics) for measure in measures), gap]
+    marked = suggestion.record.get("tail", {}).get("flow_topics", suggestion.num_topics)
+    gap = _by_size("Spectral gap", note, every, evidence.gaps[1:], marked, CLEAR_GAP)
+    return [*(_by_size(*measure, marked) for measure in measures), gap]
 
 
 def topic_charts(suggestion: "Suggestion") -> list[Chart]:

@@ -194,6 +194,12 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
         "expectation-maximization, given each document's main topic.",
     ]
     choice += ["Documents were labelled by a linear discriminant on their embeddings."] * has_vectors
+    if tail := suggestion.record.get("tail"):
+        choice.append(
+            f"The peak lay at {tail['flow_topics']} topics. The documents that these explained worst were "
+            "then clustered by a mixture of word distributions, in rounds over the whole corpus, which gave "
+            f"{tail['grown']} of the final topics. The support was shifted by the number gained."
+        )
     return [flow, choice]
 
 

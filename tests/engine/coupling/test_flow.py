@@ -94,7 +94,7 @@ def test_cohesion_of_separate_equal_topics_is_their_modularity():
 
 def test_the_tree_hangs_each_topic_under_the_one_that_took_its_documents():
     flow, sizes = searched(plant(12, 600, themes=3).counts).flow, ladder(20)
-    linkage, nodes = link_levels(flow, sizes)
+    linkage, nodes = link_levels(flow.modes, sizes, [flow.at(size).pooled for size in sizes])
     assert hierarchy.is_valid_linkage(linkage)
     for size, own in zip(sizes, nodes, strict=True):
         assert set(own) == set(ancestors(linkage, size)[:20])

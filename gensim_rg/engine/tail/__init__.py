@@ -1,0 +1,1 @@
+"""The long tail: topics for the documents that the flow leaves unexplained."""

@@ -1,0 +1,56 @@
+"""Sorting documents into as many separate groups as they hold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from ...runtime.arrays import Floats, Integers, Sparse
+from .profiles import NO_TOPIC, Judgement, Profiles, topic_sizes, words_by_topic
+
+_STEPS = 4  # of settling, in a cycle
+_DOCUMENTS_PER_FOUNDER = 12
+_FEWEST_DOCUMENTS = 3
+_SHARED_GAIN = 0.4  # a group whose gain a larger one matches this far is a part of that one
+
+
+def cycles(
+    documents: Sparse, labels: Integers, background: Floats, rng: np.random.Generator
+) -> Iterator[tuple[Integers, Judgement]]:
+    """Found groups on documents that have none, let all settle, and end those that are weak or repeated.
+
+    Yields the labels after each such cycle, with the judgement that gave them. Groups grow only by documents
+    that they predict, since none is judged by its own words.
+    """
+    by_word = documents.T.tocsr()
+    while True:
+        free, labels = np.flatnonzero(labels == NO_TOPIC), labels.copy()
+        founders = rng.permutation(free)[: len(free) // _DOCUMENTS_PER_FOUNDER + 1]
+        labels[founders] = labels.max() + 1 + np.arange(len(founders))
+        for _ in range(_STEPS):
+            own = renumbered(labels)
+            size = max(int(own.max()) + 1, 1)
+            judged = Profiles.fit(words_by_topic(by_word, own, size), background).judge(documents, own)
+            labels = judged.topic  # even at a loss, or no group could gather around one long document
+        labels = renumbered(
+            np.where(judged.gain > 0, _heirs(judged, topic_sizes(own, size))[labels], NO_TOPIC)
+        )
+        yield labels, judged
+
+
+def renumbered(labels: Integers) -> Integers:
+    """From 0, without gaps."""
+    is_used = np.bincount(labels + 1)[1:] > 0
+    return np.append(np.cumsum(is_used) - 1, NO_TOPIC)[labels]
+
+
+def _heirs(judged: Judgement, sizes: Integers) -> Integers:
+    """For each group: itself, the larger one that it repeats, or none."""
+    size, groups = len(sizes), np.arange(len(sizes))
+    shared = sparse.csr_array((judged.rival_gain, (judged.topic, judged.rival)), shape=(size, size))
+    rivals, rank = shared.argmax(axis=1), sizes.argsort(kind="stable").argsort()
+    is_part = shared[groups, rivals] > _SHARED_GAIN * np.bincount(judged.topic, judged.gain, size)
+    is_part &= rank[rivals] > rank
+    is_weak = (np.bincount(judged.topic, judged.broad_gain, size) <= 0) | (sizes < _FEWEST_DOCUMENTS)
+    heirs = np.where(is_part, rivals, groups)
+    return np.where(is_weak | (is_part | is_weak)[heirs], NO_TOPIC, heirs)

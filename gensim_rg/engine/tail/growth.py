@@ -1,0 +1,189 @@
+"""Rounds of: judge every document, take the worst explained, and keep the separate groups among them."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import count, islice
+
+import numpy as np
+from scipy import sparse
+
+from ...inputs.copies import near_copies
+from ...runtime.arrays import Floats, Integers, Mask, Sparse
+from ...runtime.limits import MAX_CELLS, MAX_TOPICS
+from ...runtime.parallel import run_jobs
+from ...runtime.shards import Shards
+from ..coupling.replication import least_overlap
+from .grouping import cycles, renumbered
+from .profiles import NO_TOPIC, Profiles, topic_sizes, words_by_topic
+from .survey import Survey, held_words, survey
+
+_FEWEST_DOCUMENTS = 6
+_LEAST_GAIN = 0.2  # nats a word
+_CYCLES, _MOST_ROUNDS = 3, 10
+_LARGE_TAIL = 0.1  # of the documents
+_CORPUS_IN_BACKGROUND = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    """Words x topics `counts`. The first topics are the flow's `kept` ones, and the rest were grown."""
+
+    counts: Sparse
+    kept: Integers
+    background: Floats
+
+    @property
+    def size(self) -> int:
+        return int(self.counts.shape[1])
+
+    @property
+    def is_grown(self) -> Mask:
+        return np.arange(self.size) >= len(self.kept)
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        return Profiles.fit(self.counts, self.background)
+
+    def regrown(self, stays: Mask, documents: Sparse, labels: Integers, background: Floats) -> "Topics":
+        """The flow's topics that stay, and then the groups that `labels` make of `documents`."""
+        grown = words_by_topic(documents.T.tocsr(), labels, int(labels.max(initial=NO_TOPIC)) + 1)
+        counts = sparse.hstack([self.counts[:, np.flatnonzero(stays)], grown], format="csr")
+        return Topics(counts, self.kept[stays], background)
+
+
+@dataclass(frozen=True, eq=False)
+class Tail:
+    """`members` holds the counts of some documents of each grown topic."""
+
+    topics: Topics
+    members: Sparse
+    ignored: Mask
+
+    def labels(self, counts: Sparse, former: Integers | None = None) -> Integers:
+        """The first rows may have `former` topics. A kept one yields only to a grown topic that fits."""
+        judged, kept = self.topics.profiles.judge(held_words(counts, self.ignored)), self.topics.kept
+        labels = judged.topic
+        if former is not None:
+            is_taken = self.topics.is_grown[labels] & (judged.broad_gain > 0)
+            stays = np.flatnonzero(np.isin(former, kept) & ~is_taken[: len(former)])
+            labels[stays] = np.searchsorted(kept, former[stays])
+        return labels
+
+    def stability(self, counts: Sparse, labels: Integers, rng: np.random.Generator) -> Floats:
+        """How well the topics that `labels` give these documents come back from halves of the members."""
+        members, order = held_words(self.members, self.ignored), rng.permutation(self.members.shape[0])
+        halves = [(members[order[side::2]], own) for side, own in enumerate(rng.spawn(2))]
+        found = run_jobs(partial(_grown_afresh, self.topics), halves)
+        held = held_words(counts, self.ignored)
+        return least_overlap(labels, *(each.profiles.judge(held).topic for each in found))
+
+
+def most_topics(num_words: int) -> int:
+    return min(MAX_TOPICS, MAX_CELLS // num_words)
+
+
+def grow(
+    shards: Shards,
+    sample: Sparse,
+    labels: Integers,
+    spread: Integers,
+    ignored: Mask,
+    rng: np.random.Generator,
+) -> Tail | None:
+    """Add to the topics that `labels` give the `sample` those that the `shards` lack. None if they lack none.
+
+    `spread` is the number of documents that hold each word.
+    """
+    size, seed, frequencies = int(labels.max()) + 1, int(rng.integers(2**63)), spread * ~ignored + 0.1
+    frequencies /= frequencies.sum()
+    counts = words_by_topic(held_words(sample, ignored).T.tocsr(), labels, size)
+    topics, has_changed = Topics(counts, np.arange(size), frequencies), True
+    for number in count():
+        found = Survey.joined(
+            shards.map(partial(survey, topics.profiles, ignored, seed), "Seeking rare topics")
+        )
+        sizes = topic_sizes(found.topic, topics.size)
+        if not number:
+            first_sizes = sizes
+        if not has_changed or number == _MOST_ROUNDS or not sizes.any():
+            break
+        is_open = _open_topics(found, topics.is_grown, sizes)
+        stays = (~is_open)[: len(topics.kept)] & (2 * sizes[: len(topics.kept)] >= first_sizes[topics.kept])
+        background = _evened(topics.counts, sizes, frequencies) if number else frequencies
+        documents, groups = _regrouped(shards, found, is_open, ignored, background, rng)
+        groups[groups >= most_topics(len(spread)) - stays.sum()] = NO_TOPIC
+        has_changed = groups.max(initial=NO_TOPIC) >= is_open.sum() or not stays.all()
+        if not (number or has_changed):
+            return None
+        topics = topics.regrown(stays, documents, groups, background)
+    members = found.members(topics.is_grown)
+    return Tail(topics, shards.take(members), ignored) if len(members) else None
+
+
+def _open_topics(found: Survey, is_grown: Mask, sizes: Integers) -> Mask:
+    """The topics whose documents are grouped again.
+
+    A large tail shows that the flow's topics were mixtures, so those as distinct as the grown ones join them.
+    """
+    if sizes[is_grown].sum() <= _LARGE_TAIL * sizes.sum():
+        return is_grown
+    margins = found.broad_gain - _LEAST_GAIN * found.length
+    return is_grown | (np.bincount(found.topic + 1, margins, len(sizes) + 1)[1:] > 0)
+
+
+def _evened(counts: Sparse, sizes: Integers, frequencies: Floats) -> Floats:
+    """A background in which no topic has more than an even share, or the largest could not stand out."""
+    weights = np.minimum(sizes / sizes.sum(), 1 / len(sizes))
+    even = counts @ (weights / weights.sum() / np.maximum(counts.sum(axis=0), 1))
+    return np.asarray((1 - _CORPUS_IN_BACKGROUND) * even + _CORPUS_IN_BACKGROUND * frequencies)
+
+
+def _regrouped(
+    shards: Shards, found: Survey, is_open: Mask, ignored: Mask, background: Floats, rng: np.random.Generator
+) -> tuple[Sparse, Integers]:
+    """The worst explained documents and members of the open topics, and their groups, largest first.
+
+    Each open topic starts in two halves, which part if it held two subjects and else join again.
+    """
+    members = found.members(is_open)
+    pool = np.setdiff1d(found.worst_explained(), members, assume_unique=True)
+    documents = held_words(shards.take(np.append(pool, members)), ignored)
+    is_copy = near_copies(*[documents[: len(pool)]] * 2)
+    pool, documents = pool[~is_copy], documents[np.flatnonzero(np.append(~is_copy, np.ones(len(members))))]
+    former = found.log_likelihood[pool] - (documents @ np.log(background))[: len(pool)]
+    needed = np.maximum(former, 0) + _LEAST_GAIN * found.length[pool]
+    halved = 2 * found.topic[members] + rng.integers(2, size=len(members))
+    return documents, _separate_groups(documents, needed, halved, background, rng)
+
+
+def _separate_groups(
+    documents: Sparse, needed: Floats, member_labels: Integers, background: Floats, rng: np.random.Generator
+) -> Integers:
+    """The groups that hold members, or lie where most documents gain the nats that they need.
+
+    Any real text has tight groups, but among many documents that belong to none. So new groups count only as
+    far down the pool, from its worst document, as they explain most of it.
+    """
+    size, labels = len(needed), np.append(np.full(len(needed), NO_TOPIC), member_labels)
+    if len(labels) < _FEWEST_DOCUMENTS:
+        return np.full(len(labels), NO_TOPIC)
+    for labels, judged in islice(cycles(documents, labels, background, rng), _CYCLES):  # noqa: B020
+        sizes = topic_sizes(labels, int(labels.max()) + 1)
+        is_explained = np.append(sizes >= _FEWEST_DOCUMENTS, False)[labels[:size]]
+        is_explained &= judged.broad_gain[:size] > needed
+        is_explained[np.cumsum(np.append(0, 2 * is_explained - 1)).argmax() :] = False
+        if is_explained.sum() < _FEWEST_DOCUMENTS:
+            break
+    explained = topic_sizes(labels[:size][is_explained], len(sizes))
+    is_topic = (2 * explained > sizes) & (explained >= _FEWEST_DOCUMENTS)
+    is_topic |= topic_sizes(labels[size:], len(sizes)) >= _FEWEST_DOCUMENTS
+    ranks = np.where(is_topic, np.argsort(-sizes, kind="stable").argsort(), NO_TOPIC)
+    return renumbered(np.append(ranks, NO_TOPIC)[labels])
+
+
+def _grown_afresh(topics: Topics, half: tuple[Sparse, np.random.Generator]) -> Topics:
+    documents, rng = half
+    labels = np.full(documents.shape[0], NO_TOPIC)
+    if len(labels):
+        labels, _ = next(islice(cycles(documents, labels, topics.background, rng), _CYCLES, None))
+    return topics.regrown(np.ones(len(topics.kept), bool), documents, labels, topics.background)

@@ -1,0 +1,88 @@
+"""The numbers that the coupling flow's evidence gives, and whether they are advice."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..engine.coupling.flow import ladder
+from ..engine.coupling.replication import STABLE
+from ..engine.coupling.search import Search
+from ..engine.coupling.support import answer, other_scales
+from ..results.curve import Curve
+from ..results.suggestion import Estimate
+from ..runtime.arrays import Floats, Integers
+
+_WIDEST_ADVICE = 6  # the interval's high end over its low end
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """The fields are those of a Suggestion."""
+
+    num_topics: int
+    interval: tuple[int, int]
+    support: Floats
+    estimates: dict[str, Estimate]
+    scales: tuple[int, ...]
+    finest: int
+
+    @classmethod
+    def of(cls, found: Search, curves: dict[str, Curve]) -> Self:
+        tuning, support = found.tuning, found.evidence.support(found.tuning)
+        supports = zip(curves, (evidence.support(tuning) for evidence in found.by_model), strict=True)
+        estimates = {name: Estimate(*answer(own, tuning), curves[name], own) for name, own in supports}
+        size, interval = answer(support, tuning, also=[each.num_topics for each in estimates.values()])
+        found.stability(size)  # visits that size, before any other that is not on the ladder
+        finest = found.finest([*found.evidence.sizes.tolist(), size])
+        return cls(size, interval, support, estimates, other_scales(found.evidence, support), finest)
+
+    def moved_to(self, size: int, stability: Floats) -> "Choice":
+        """With the topics of a tail counted in. The doubt about the others moves up with them."""
+        shift, largest = size - self.num_topics, max(size, len(self.support))
+
+        def moved(number: int) -> int:
+            return int(np.clip(number + shift, 2, largest))
+
+        def with_shift(choice: "Choice | Estimate") -> tuple[int, tuple[int, int], Floats]:
+            assert choice.support is not None
+            before = np.arange(1, largest + 1) - shift
+            support = np.interp(before, np.arange(1, len(choice.support) + 1), choice.support, 0, 0)
+            support = np.append(0, support[1:] + 1e-300)
+            low, high = choice.interval
+            return moved(choice.num_topics), (moved(low), moved(high)), support / support.sum()
+
+        estimates = {}
+        for name, each in self.estimates.items():
+            number, interval, support = with_shift(each)
+            estimates[name] = Estimate(number, interval, each.curve, support)
+        # The flow's sizes between the two answers give way to merges of the grown topics.
+        finest = 1 if self.num_topics < self.finest <= size or self.finest == size else self.finest
+        scales = tuple(scale for scale in self.scales if scale < min(size, self.num_topics))
+        return Choice(*with_shift(self), estimates, scales, max(finest, size * _mostly(stability)))
+
+    def sizes_to_keep(self, measured: Integers, model_size: int, flow_size: int) -> list[int]:
+        """Falling sizes for the tree, which reaches the model's own size and every size that is advised."""
+        needed = max(min(2 * self.num_topics, len(self.support)), self.interval[1], self.finest, *self.scales)
+        top = model_size if model_size >= needed else int([*measured[measured >= needed], needed][0])
+        sizes = ladder(top, [self.num_topics, flow_size, self.finest, *self.scales])
+        return [size for size in sizes if not flow_size < size < self.num_topics]
+
+    def why_unclear(self, stability: Floats) -> str | None:
+        """The reason, and what would help."""
+        num_stable, (low, high) = int((stability > STABLE).sum()), self.interval
+        if not _mostly(stability):
+            return (
+                f"{f'only {num_stable}' if num_stable else 'none'} of the {self.num_topics} topics came "
+                "back in other documents. More documents or longer ones would help."
+            )
+        if high > _WIDEST_ADVICE * low:
+            return (
+                f"any number from {low} to {high} fits about as well. "
+                "Read the topics at a few sizes, and choose the detail that you need."
+            )
+        return None
+
+
+def _mostly(stability: Floats) -> bool:
+    return bool((stability > STABLE).mean() > 0.5)

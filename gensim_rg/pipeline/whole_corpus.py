@@ -1,0 +1,90 @@
+"""What the flow leaves to passes over every document: the long tail of rare topics, and the final counts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from ..engine.coupling.agreement import overlaps
+from ..engine.coupling.word_counts import WordCounter, hold_on_main_topics
+from ..engine.em import Factors
+from ..engine.tail.grouping import renumbered
+from ..engine.tail.growth import grow
+from ..engine.tree import Stage
+from ..inputs.corpus import Corpus, compact
+from ..inputs.sampling import SampledCorpus
+from ..runtime.arrays import Floats, Integers, Sparse
+from ..runtime.shards import Shards
+
+_FOLDING_STEPS = 4
+_SMOOTHING = 0.5  # lets a topic keep the common words that its documents in the sample happened to lack
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The topics at one size. `labels` are of the `counter`'s documents, which begin with the flow's."""
+
+    labels: Integers
+    stability: Floats
+    counter: WordCounter
+    num_grown: int = 0
+
+    @property
+    def size(self) -> int:
+        return len(self.stability)
+
+
+@contextmanager
+def all_documents(documents: SampledCorpus, sample: Sparse) -> Iterator[Shards]:
+    """`sample` stands for them all, unless some were left out of it."""
+    if documents.is_sampled:
+        with Shards.on_disk(chunk.counts for chunk in documents.chunks()) as shards:
+            yield shards
+    else:
+        yield Shards.of(sample)
+
+
+def with_tail(
+    level: Level, sample: Sparse, documents: SampledCorpus, shards: Shards, rng: np.random.Generator
+) -> Level:
+    """The same level, or one with further topics for the documents that none of its own explains."""
+    ignored = documents.function_words
+    tail = grow(shards, sample, level.labels, documents.usage.dfs, ignored, rng)
+    if tail is None:
+        return level
+    counts = compact(sparse.vstack([sample, tail.members], "csr")) if documents.is_sampled else sample
+    labels = tail.labels(counts, level.labels)
+    num_grown, labels = int(tail.topics.is_grown[np.unique(labels)].sum()), renumbered(labels)
+    size = int(labels.max()) + 1
+    if size < 2 or not num_grown:
+        return level
+    with_former = overlaps(labels[: len(level.labels)], level.labels, (size, level.size))
+    inherited = np.minimum(with_former, level.stability).max(axis=1)
+    stability = np.where(np.arange(size) < size - num_grown, inherited, tail.stability(counts, labels, rng))
+    return Level(labels, stability, WordCounter(Corpus(counts), ignored), num_grown)
+
+
+def recounted(stage: Stage, shards: Shards, frequencies: Floats) -> Stage:
+    """The same topics, counted over every document."""
+    counts = sum(
+        shards.map(partial(_counted, stage, frequencies / frequencies.sum()), "Counting all documents")
+    )
+    masses = sparse.csr_array(counts).sum(axis=1) + 1e-6
+    return replace(stage, counts=compact(counts), alpha=stage.alpha.sum() * masses / masses.sum())
+
+
+def _counted(stage: Stage, background: Floats, counts: Sparse) -> Sparse:
+    topics = stage.counts.T.toarray()
+    topics += np.outer(background.astype(np.float32), np.float32(_SMOOTHING) * topics.sum(axis=0))
+    folded = Factors(Corpus(counts), topics).fold_in(_FOLDING_STEPS)
+    labels = folded.document_table.argmax(axis=1)
+    # From a flat start, a part of every document stays spread over all the topics, and inflates the small.
+    folded.document_counts[:] = 1 / folded.num_topics
+    hold_on_main_topics(folded, labels)
+    folded.update_documents()
+    hold_on_main_topics(folded, labels)
+    folded.update_words()
+    return Stage.from_dense(stage.nodes, folded.word_counts, stage.alpha).counts

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.planted import plant
+from gensim_rg.engine.tail.profiles import Profiles, words_by_topic
+from gensim_rg.engine.tail.survey import held_words
+
+
+def slow_gains(held, labels, background, row, is_member):
+    """Each word's nats in each topic, from the dense formula."""
+    gains = []
+    for topic in range(labels.max() + 1):
+        counts = held[labels == topic].sum(axis=0)
+        total, counts = counts.sum() + 100, counts - 0.5
+        left = 1 - np.maximum(counts / total - 2 * background, 0).sum()
+        others = counts - (is_member and labels[row] == topic)
+        chances = left * background + np.maximum(others / total - 2 * background, 0)
+        gains.append((np.log(chances / background)[held[row] > 0], np.log(left)))
+    return gains
+
+
+@given(seed=st.integers(0, 1000), size=st.integers(1, 6), is_member=st.booleans())
+def test_judging_agrees_with_the_dense_formula(seed, size, is_member):
+    held = held_words(plant(3, 40, 25, 150, seed=seed).counts, np.arange(150) < 5)
+    labels = np.random.default_rng(seed).permutation(40) % (size + 1) - 1
+    background = (held.sum(axis=0) + 0.1) / (held.sum() + 15)
+    profiles = Profiles.fit(words_by_topic(held.T.tocsr(), labels, size), background)
+    judged = profiles.judge(held, labels if is_member else None)
+    priors = np.log(np.bincount(labels + 1)[1:]) * is_member
+    for row in range(40):
+        gains = slow_gains(held.toarray(), labels, background, row, is_member)
+        totals = np.array([each.sum() for each, _ in gains])
+        best, *others = np.argsort(-(totals + priors), kind="stable")
+        by_word, cost = gains[best]
+        assert judged.topic[row] == best
+        assert judged.gain[row] == pytest.approx(totals[best], abs=1e-3)
+        assert judged.rival_gain[row] == pytest.approx(max([0, *totals[others[:1]]]), abs=1e-3)
+        two_best = np.sort(by_word - cost)[-2:].sum()
+        assert judged.broad_gain[row] == pytest.approx(totals[best] - two_best, abs=1e-3)

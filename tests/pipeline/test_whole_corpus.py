@@ -1,0 +1,96 @@
+import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import joblib
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import gensim_rg as rg
+from benchmarks.corpora import read_labelled
+from benchmarks.planted import plant_classes
+from gensim_rg.inputs import corpus as reading
+from gensim_rg.inputs import sampling
+from gensim_rg.runtime import shards
+from gensim_rg.runtime.parallel import workers_can_read
+
+SIZE = 60
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_sample():
+    """The sample holds about three documents of the smallest topic, and the corpus fills several shards."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sampling, "SAMPLE_DOCUMENTS", 800)
+        patch.setattr(reading, "_ENTRIES_PER_CHUNK", 50_000)
+        patch.setattr(shards, "_ROWS", 2000)
+        yield
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return plant_classes(1 / np.arange(1, SIZE + 1), 16_000, 25, 4000)
+
+
+@pytest.fixture(scope="module")
+def suggestion(corpus):
+    return rg.suggest(corpus=corpus.counts)
+
+
+def test_the_long_tail_beyond_the_sample_is_found(corpus, suggestion):
+    assert suggestion.record["tail"]["flow_topics"] < SIZE / 2
+    assert suggestion.num_topics == SIZE == suggestion.support.argmax() + 1
+    assert suggestion.interval[0] <= SIZE <= suggestion.interval[1] <= suggestion.tree.size
+    assert suggestion.is_clear and suggestion.finest >= SIZE
+    assert adjusted_rand_score(corpus.labels, suggestion.labels()) > 0.98
+    shares = np.sort(np.bincount(corpus.labels))[::-1] / len(corpus.labels)
+    np.testing.assert_allclose(suggestion.topics().share, shares, rtol=0.15)
+
+
+def test_every_size_can_be_cut_and_the_result_is_saved_and_reported(corpus, suggestion, tmp_path):
+    assert [len(suggestion.tree.cut(size).counts) for size in range(1, 101)] == list(range(1, 101))
+    suggestion.save(tmp_path / "run.npz")
+    loaded = rg.load(tmp_path / "run.npz")
+    assert "come from a search for rarer ones" in str(loaded)
+    np.testing.assert_array_equal(
+        loaded.transform(corpus.counts[:200]).argmax(axis=1), suggestion.labels()[:200]
+    )
+    loaded.save_report(tmp_path / "report.html")
+    assert "in rounds over the whole corpus" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_rare_subject_in_real_text_gets_a_topic_of_its_own(shared):
+    news, papers = (read_labelled(shared / "corpora", name)[1] for name in ("agnews4", "ohsumed23"))
+    found = rg.suggest(corpus=news + papers[:60])
+    labels = found.labels()
+    rare = np.bincount(labels[-60:]).argmax()
+    assert found.record["tail"]["grown"] == 1
+    assert (labels[-60:] == rare).mean() > 0.9 and (labels[:-60] == rare).mean() < 0.02
+
+
+def test_a_dask_cluster_gives_the_same_answer_though_a_worker_dies(corpus, suggestion, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    cluster = distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    )
+    with cluster, distributed.Client(cluster) as client, ThreadPoolExecutor(1) as pool:
+        process_ids = client.run(os.getpid)
+
+        def kill_a_worker_during_a_pass():
+            for _ in range(12_000):
+                busy = [worker for worker, tasks in client.processing().items() if tasks]
+                if busy and client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > 4:
+                    os.kill(process_ids[busy[0]], signal.SIGKILL)
+                    return True
+                time.sleep(0.005)
+            return False
+
+        killed = pool.submit(kill_a_worker_during_a_pass)
+        with joblib.parallel_config("dask"):
+            assert workers_can_read(tmp_path) and not workers_can_read(tmp_path / "elsewhere")
+            shared_out = rg.suggest(corpus=corpus.counts)
+        assert killed.result()
+    np.testing.assert_array_equal(shared_out.support, suggestion.support)
+    np.testing.assert_array_equal(shared_out.tree.cut(SIZE).counts, suggestion.tree.cut(SIZE).counts)

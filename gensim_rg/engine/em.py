@@ -20,7 +20,7 @@ from .em_kernels import FEWEST_STEPS_LEFT, Update, add_to_topics, fold_rows, roo
 
 # Added to every count: a zero could never grow again, and denormal floats are very slow.
 FLOOR = 1e-10
-MOST_NARROW = 128  # topics in a row that fits the registers
+MOST_NARROW = 256  # topics in a row that fits the registers
 _CELLS_PER_SLICE = 20_000_000  # a few milliseconds of work
 _WORDS_PER_DRAW = 2048
 _COUNTS_WORTH_COMPILING = 200_000

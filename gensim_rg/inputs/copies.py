@@ -9,6 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ..runtime.arrays import Integers, Mask, Sparse
+from ..runtime.parallel import run_slices
 from .sequences import Sequences
 
 Hashes = NDArray[np.uint64]
@@ -17,7 +18,7 @@ _LEAST_OVERLAP = 0.8
 _LEAST_SHARED_WORDS = 5  # shorter documents share most of their words without being copies
 _BANDS, _HASHES_PER_BAND = 8, 3  # a pair with the least overlap shares a band with probability 0.997
 _LARGEST_HASHED = 2.0**39  # more would overflow
-_ENTRIES_PER_COMPARISON = 2_000_000
+_ENTRIES_PER_COMPARISON, _ENTRIES_IN_CACHE = 2_000_000, 60_000
 
 
 def scrambled(numbers: Integers, seed: int = 0) -> Hashes:
@@ -71,9 +72,17 @@ def near_copies(counts: Sparse, all_words: Sparse) -> Mask:
 
 def _signatures(counts: Sparse) -> Integers:
     """(hashes, rows): each row's least (word, count) pair under each of several orders."""
-    items = scrambled(counts.indices.astype(np.int64) << 32 | counts.data.view(np.uint32)).astype(np.uint32)
     multipliers = scrambled(np.arange(_BANDS * _HASHES_PER_BAND)).astype(np.uint32) | np.uint32(1)
-    return np.array([np.minimum.reduceat(items * each, counts.indptr[:-1]) for each in multipliers])
+    step = 1 + _ENTRIES_IN_CACHE * counts.shape[0] // counts.nnz
+
+    def sign(first: int) -> Integers:
+        bounds = counts.indptr[first : first + step + 1]
+        cells = slice(bounds[0], bounds[-1])
+        pairs = counts.indices[cells].astype(np.int64) << 32 | counts.data[cells].view(np.uint32)
+        items, starts = scrambled(pairs).astype(np.uint32), bounds[:-1] - bounds[0]
+        return np.array([np.minimum.reduceat(items * each, starts) for each in multipliers])
+
+    return np.hstack(run_slices(sign, range(0, counts.shape[0], step)))
 
 
 def _proposed_pairs(signatures: Integers) -> Integers:
@@ -83,13 +92,15 @@ def _proposed_pairs(signatures: Integers) -> Integers:
     keys = np.zeros((_BANDS, size), np.uint64)
     for hashes in bands.transpose(1, 0, 2):
         keys = scrambled(keys ^ hashes.astype(np.uint64))
-    found = []
-    for band, key in enumerate(keys):
-        order = np.lexsort((keys[band - 1], key))
-        is_first = np.append(True, np.diff(key[order]) != 0)
+
+    def neighbours(band: int) -> Integers:
+        order = np.lexsort((keys[band - 1], keys[band]))
+        is_first = np.append(True, np.diff(keys[band, order]) != 0)
         later = np.flatnonzero(~is_first)
         first = np.maximum.accumulate(np.arange(size) * is_first)[later]
-        found += [order[later] * size + order[other] for other in (later - 1, first)]
+        return np.concatenate([order[later] * size + order[other] for other in (later - 1, first)])
+
+    found = run_slices(neighbours, range(_BANDS))
     left, right = np.divmod(np.unique(np.concatenate(found)), size)
     agreement = sum((hashes[left] == hashes[right]).astype(np.int8) for hashes in signatures)
     return np.asarray(np.column_stack([left, right])[agreement >= len(signatures) // 2])

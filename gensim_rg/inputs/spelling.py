@@ -19,10 +19,9 @@ def spelling(vocabulary: Vocabulary) -> Sparse:
 
     A group is every four letters in a row, counting the word's ends; one or two where a letter is a syllable.
     """
-    runs = [(row, *run) for row, word in enumerate(vocabulary) for run in _runs(word)]
-    if not runs:
+    rows, texts, lengths = _runs(vocabulary)
+    if not texts:
         return compact(sparse.csr_array((len(vocabulary), 0)))
-    rows, texts, lengths = zip(*runs, strict=True)
     letters = np.frombuffer(
         "".join([*texts, " " * _GROUP_LENGTH]).encode("utf-32-le", "surrogatepass"), "<u4"
     )
@@ -38,11 +37,19 @@ def spelling(vocabulary: Vocabulary) -> Sparse:
     return compact(sparse.csr_array((np.ones(len(starts)), cells), (len(vocabulary), len(firsts))))
 
 
-def _runs(word: str) -> tuple[tuple[str, int], ...]:
-    """Texts, each with the length of the groups to take from it."""
-    if not (word.isascii() and word.isalpha()):
-        if _DIGIT.search(word):  # codes and ids that look alike do not mean alike
-            return ()
-        if _SYLLABIC.match(word):
-            return (word, 1), (word, 2)
-    return ((f" {word.lower()} ", _GROUP_LENGTH),)
+def _runs(vocabulary: Vocabulary) -> tuple[list[int], list[str], list[int]]:
+    """Texts, each with its word and the length of the groups to take from it.
+
+    A tuple for each would wake the garbage collector, which then walks through the user's corpus.
+    """
+    rows, texts, lengths = list[int](), list[str](), list[int]()
+    for row, word in enumerate(vocabulary):
+        is_plain = word.isascii() and word.isalpha()
+        if not is_plain and _DIGIT.search(word):  # codes and ids that look alike do not mean alike
+            continue
+        is_syllabic = not is_plain and _SYLLABIC.match(word)
+        for length in (1, 2) if is_syllabic else (_GROUP_LENGTH,):
+            rows.append(row)
+            texts.append(word if is_syllabic else f" {word.lower()} ")
+            lengths.append(length)
+    return rows, texts, lengths

@@ -29,7 +29,7 @@ def test_em_kernel_equals_dense_em(seed, size, prior):
     np.testing.assert_allclose(factors.masses, words.sum(axis=0), rtol=1e-4)
 
 
-@pytest.mark.parametrize("size", [5, 40])
+@pytest.mark.parametrize("size", [5, 250])
 def test_code_for_one_width_gives_the_very_same_numbers(size, monkeypatch):
     corpus = as_corpus(plant(4, 60, num_words=200).counts)
     general = Factors.random(corpus, size, np.random.default_rng(0)).relax(3).fold_in(3)

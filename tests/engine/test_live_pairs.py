@@ -8,7 +8,7 @@ from gensim_rg.engine.em import Factors
 from gensim_rg.engine.live_pairs import LEAST_SHARE, ROUND, SEED, Fit, LivePairs
 from gensim_rg.inputs.corpus import as_corpus
 
-SIZE = 140
+SIZE = 260
 
 
 @pytest.fixture(scope="module")

@@ -33,11 +33,11 @@ def topic_signal(corpus: Corpus, rng: np.random.Generator) -> float:
             f"Only {counts.shape[0]} document(s) hold two different words, too few to look for topics in. "
             "Split long texts into paragraphs or chapters."
         )
-    if (
-        counts.shape[0] >= 3 * _GLANCE
-        and (signal := _signal(counts[:_GLANCE], deepcopy(rng))) > _OVERWHELMING
-    ):
-        return signal
+    if counts.shape[0] >= 3 * _GLANCE:
+        few = counts[:_GLANCE]
+        signal = _signal(compact(few[:, np.flatnonzero(few.sum(axis=0))]), deepcopy(rng))
+        if signal > _OVERWHELMING:
+            return signal
     return _signal(counts, rng)
 
 

@@ -110,14 +110,16 @@ def _thinned(corpus: Corpus) -> Corpus:
 
 def _listed(corpus: Corpus) -> dict[str, Mask]:
     """Which words each list holds, in any case, and also as "it's" or "the," where tokens came that way."""
-    ids: dict[str, list[int]] = {}
-    for i, word in enumerate(corpus.vocabulary or ()):
-        bare = fold(word).strip('.,;:!?"()')
-        ids.setdefault(bare.partition("'")[0] or bare, []).append(i)
+    bare = (fold(word).strip('.,;:!?"()') for word in corpus.vocabulary or ())
+    forms: dict[str, int] = {}
+    form_of = np.array(
+        [forms.setdefault(word.partition("'")[0] or word, len(forms)) for word in bare], np.int64
+    )
     masks = {}
     for code, words in built_in_lists().items():
-        masks[code] = np.zeros(corpus.num_words, bool)
-        masks[code][[i for word in (*words, *_LETTER_WORDS.get(code, "")) for i in ids.get(word, ())]] = True
+        is_listed = np.zeros(len(forms), bool)
+        is_listed[[forms[word] for word in (*words, *_LETTER_WORDS.get(code, "")) if word in forms]] = True
+        masks[code] = is_listed[form_of] if corpus.vocabulary else np.zeros(corpus.num_words, bool)
     return masks
 
 

@@ -31,13 +31,16 @@ def steps(frequencies: Floats | Integers) -> Integers:
     return np.asarray(np.sign(rise) * (np.abs(rise) > _TIE * frequencies[1:]), dtype=np.int8)
 
 
-@kernel
 def best_stretch(found: Integers, expected: Integers) -> int:
     """The most evidence, over all stretches and shifts, for a shift against none. O(words x shifts)."""
     shifted = np.full(max(len(found), len(expected)) + 2 * MAX_SHIFT + 1, 2, np.int8)  # 2 matches no step
-    for i in range(len(expected)):
-        shifted[MAX_SHIFT + i] = expected[i]
-    running, best = np.zeros(2 * MAX_SHIFT + 1, np.int32), np.int32(0)
+    shifted[MAX_SHIFT : MAX_SHIFT + len(expected)] = expected
+    return _best_run(found, shifted, np.zeros(2 * MAX_SHIFT + 1, np.int32))
+
+
+@kernel
+def _best_run(found: Integers, shifted: Integers, running: Integers) -> int:
+    best = np.int32(0)
     for i in range(len(found)):
         step, window = found[i], shifted[i:]
         reward = MATCH if step != 0 and step != window[MAX_SHIFT] else 0

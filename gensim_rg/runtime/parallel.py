@@ -27,6 +27,7 @@ Result = TypeVar("Result")
 _thread_share: ContextVar[int | None] = ContextVar("thread_share", default=None)
 _batch: ContextVar[str | None] = ContextVar("batch", default=None)
 _abandoned_batches: set[str] = set()
+_spare_threads: ContextVar[threading.Semaphore | None] = ContextVar("spare_threads", default=None)
 _failures: ContextVar[tuple[threading.Event, ...]] = ContextVar("failures", default=())
 
 
@@ -47,9 +48,10 @@ def checkpoint() -> None:
 
 
 def run_slices(function: Callable[[Item], Result], slices: Sequence[Item]) -> list[Result]:
-    """Call a GIL-free function on each slice, on the job's threads, and return the results in order."""
-    num_threads = thread_count()
-    num_helpers = min(num_threads, len(slices)) - 1
+    """Call a GIL-free function on each slice, on the job's threads, and return the results in order.
+
+    The slices of a slice get whichever of those threads have nothing left to do.
+    """
     results: dict[int, Result] = {}
     pending = iter(range(len(slices)))
 
@@ -58,21 +60,32 @@ def run_slices(function: Callable[[Item], Result], slices: Sequence[Item]) -> li
             checkpoint()
             results[index] = function(slices[index])
 
-    if num_helpers < 1:
+    def drain_and_lend() -> None:
+        try:
+            drain()
+        finally:
+            spare.release()
+
+    spare, num_helpers = _spare_threads.get() or threading.Semaphore(thread_count() - 1), 0
+    while num_helpers < len(slices) - 1 and spare.acquire(blocking=False):
+        num_helpers += 1
+    if not num_helpers:
         drain()
         return list(results.values())
     failure, context = threading.Event(), copy_context()
-    context.run(_thread_share.set, num_threads // (num_helpers + 1))  # slices of a slice get no more threads
+    context.run(_thread_share.set, max(1, thread_count() // (num_helpers + 1)))
+    context.run(_spare_threads.set, spare)
     context.run(_failures.set, (*_failures.get(), failure))
     with ThreadPoolExecutor(num_helpers) as pool:
         try:
-            helpers = [pool.submit(context.copy().run, drain) for _ in range(num_helpers)]
-            context.run(drain)
+            helpers = [pool.submit(context.copy().run, drain_and_lend) for _ in range(num_helpers)]
+            context.run(drain_and_lend)
             for helper in helpers:
                 helper.result()
         except BaseException:
             failure.set()  # the helpers stop at their next slice, however deep it lies
             raise
+    spare.acquire()
     return [results[index] for index in range(len(slices))]
 
 

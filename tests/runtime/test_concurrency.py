@@ -44,6 +44,18 @@ def test_an_error_in_a_slice_reaches_the_caller():
         run_slices(lambda number: 1 / number, [3, 2, 1, 0, 4])
 
 
+def test_slices_of_a_slice_get_the_threads_that_are_done_and_no_more(monkeypatch):
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 3)
+
+    def threads_met():
+        return len(set(run_slices(lambda _: time.sleep(0.01) or threading.get_ident(), range(9))))
+
+    def work(number):
+        return number or next(met for _ in range(300) if (met := threads_met()) >= 3)
+
+    assert run_slices(work, range(3)) == [3, 1, 2]
+
+
 def test_an_interruption_ends_the_slices_of_a_slice_on_another_thread(monkeypatch):
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 2)
     both, done = threading.Barrier(2), []

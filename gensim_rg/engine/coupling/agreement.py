@@ -1,5 +1,8 @@
 """How far two labellings of the same documents agree, and how well one keeps neighbours together."""
 
+import itertools
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import special
 
@@ -22,15 +25,21 @@ def overlaps(first: Integers, second: Integers, shape: tuple[int, int]) -> Float
     return np.asarray(shared / (shared.sum(axis=1)[:, None] + shared.sum(axis=0) - shared + 1))
 
 
-def adjusted_rand(first: Integers, second: Integers, size: int) -> float:
-    """1 for the same grouping, and 0 for as many pairs in common as chance gives."""
-    shared = shared_documents(first, second, (size, size))
-    both, left, right, every = (
-        (counts * (counts - 1)).sum()
-        for counts in (shared, shared.sum(axis=1), shared.sum(axis=0), shared.sum())
-    )
-    expected = left * right / every
-    return float((both - expected) / max((left + right) / 2 - expected, 1e-9))
+def adjusted_rand(labellings: Sequence[Integers], size: int) -> float:
+    """The mean over all pairs of labellings: 1 for the same grouping, and 0 for what chance gives."""
+    every = len(labellings[0]) * (len(labellings[0]) - 1)
+    together = [(labels, _ordered_pairs(labels)) for labels in labellings]
+    indices = []
+    for (first, left), (second, right) in itertools.combinations(together, 2):
+        both, expected = _ordered_pairs(first * size + second), left * right / every
+        indices.append((both - expected) / max((left + right) / 2 - expected, 1e-9))
+    return float(np.mean(indices))
+
+
+def _ordered_pairs(labels: Integers) -> int:
+    """The pairs of documents with the same label."""
+    counts = np.bincount(labels)
+    return int(counts @ counts) - len(labels)
 
 
 def adjusted_information(first: Integers, second: Integers, size: int, shuffle: Integers) -> float:

@@ -10,18 +10,18 @@ import numpy as np
 
 from ...runtime.arrays import Floats, Integers
 from ...runtime.kernels import kernel
+from .panels import PANEL
 from .vectors import (
     Vectors,
     add_rows,
     fit_to_own,
     move_rows,
-    nearest_topics,
     nearest_with_margins,
-    squared_lengths,
     topic_sums,
 )
 
 _DOUBTFUL, _FEW_DOCUMENTS = 0.25, 500  # the share that later steps ask again, and the least number
+_FIRM_COSINE = 0.7
 _NEWCOMERS = 1 / 6  # topics founded at each step, as a share of those that will be left
 
 
@@ -37,31 +37,46 @@ def coarsen(
     size = int(labels.max()) + 1
     crowded = max(size, min(len(labels), max(size, num_topics) + max(4, round(_NEWCOMERS * num_topics))))
     sums = topic_sums(points, labels, crowded)
-    before, fit = labels, fit_to_own(points, labels, sums)
-    lengths = np.sqrt(squared_lengths(points)) + 1e-20
+    before, (fit, lengths) = labels, fit_to_own(points, labels, sums)
+    labels, rows = labels.copy(), _loose(fit, lengths, num_topics)
     while size < crowded:
-        chances = claims * np.maximum(1 - fit / lengths, 1e-4).astype(np.float64) ** 2 + 1e-300
+        chances = claims * np.maximum(1 - fit / (lengths + 1e-20), 1e-4) ** 2 + 1e-30
         number = min(crowded - size, max(2, num_topics // 4))
-        founders = rng.choice(len(labels), number, replace=False, p=chances / chances.sum())
+        waits = rng.standard_exponential(len(labels), np.float32) / chances
+        founders = np.sort(np.argpartition(waits, number - 1)[:number])  # a draw without replacement
         newcomers = np.zeros((number, points.shape[1]), np.float32)
         add_rows(points, founders, np.arange(number), 1, newcomers)
-        nearest, closeness = nearest_topics(points, newcomers)
-        labels, fit = np.where(closeness > fit, size + nearest, labels), np.maximum(closeness, fit)
+        nearest, closeness, _ = nearest_with_margins(points, rows, newcomers)
+        won = np.flatnonzero(closeness > fit[rows])
+        labels[rows[won]], fit[rows[won]] = size + nearest[won], closeness[won]
         size += number
     labels = _without_empty(labels, fit, size)
     move_rows(points, before, labels, sums)
     owners = _owners(sums, num_topics)
-    return _settle(points, owners[labels], topic_sums(sums, owners, num_topics), steps)
+    labels, sums = owners[labels], topic_sums(sums, owners, num_topics)
+    fit, _ = fit_to_own(points, labels, sums)
+    return _settle(points, labels, sums, fit, _loose(fit, lengths, num_topics), steps)
 
 
 def settle(points: Vectors, labels: Integers, num_topics: int, steps: int) -> Integers:
     """Move each document to the nearest topic, and each topic to its documents, `steps` times at most."""
-    return _settle(points, labels, topic_sums(points, labels, num_topics), steps)
+    sums, fit = topic_sums(points, labels, num_topics), np.empty(len(labels), np.float32)
+    return _settle(points, labels, sums, fit, np.arange(len(labels)), steps)
 
 
-def _settle(points: Vectors, labels: Integers, sums: Floats, steps: int) -> Integers:
-    """After the first step, only the documents that came nearest to another topic are asked again."""
-    rows, fit = np.arange(len(labels)), np.empty(len(labels), np.float32)
+def _loose(fit: Floats, lengths: Floats, num_topics: int) -> Integers:
+    """All but the documents that fit their topics well, and better than most. Those hardly ever leave."""
+    if len(fit) <= _FEW_DOCUMENTS or num_topics <= PANEL:  # asking all costs little more
+        return np.arange(len(fit))
+    cosines, middle = fit / (lengths + 1e-20), len(fit) // 2
+    return np.flatnonzero(cosines <= max(_FIRM_COSINE, np.partition(cosines, middle)[middle]))
+
+
+def _settle(
+    points: Vectors, labels: Integers, sums: Floats, fit: Floats, rows: Integers, steps: int
+) -> Integers:
+    """The first step asks `rows`, and later ones those of them that came nearest to another topic."""
+    num_doubtful = max(_FEW_DOCUMENTS, int(_DOUBTFUL * len(labels)))
     for step in range(steps):
         before, labels = labels, labels.copy()
         labels[rows], fit[rows], margins = nearest_with_margins(points, rows, sums)
@@ -69,10 +84,9 @@ def _settle(points: Vectors, labels: Integers, sums: Floats, steps: int) -> Inte
         if step == steps - 1 or np.array_equal(before, labels):
             break
         move_rows(points, before, labels, sums)
-        if step == 0 and len(labels) > _FEW_DOCUMENTS:
-            margins /= np.abs(fit) + 1e-20
-            last = max(_FEW_DOCUMENTS, int(_DOUBTFUL * len(labels))) - 1
-            rows = np.flatnonzero(margins <= np.partition(margins, last)[last])
+        if len(rows) > num_doubtful and step == 0:
+            margins /= np.abs(fit[rows]) + 1e-20
+            rows = rows[margins <= np.partition(margins, num_doubtful)[num_doubtful]]
     return labels
 
 
@@ -145,8 +159,9 @@ def _merging_cost(first: float, second: float, product: float) -> float:
 
 def _without_empty(labels: Integers, fit: Floats, num_topics: int) -> Integers:
     """Give each empty topic the worst-fitting document that another topic can spare."""
-    empty = np.flatnonzero(np.bincount(labels, minlength=num_topics) == 0)
-    if len(empty):
+    sizes = np.bincount(labels, minlength=num_topics)
+    if not sizes.all():
+        empty = np.flatnonzero(sizes == 0)
         best_first = np.argsort(-fit, kind="stable")
         spare = np.delete(best_first, np.unique(labels[best_first], return_index=True)[1])
         labels[spare[-len(empty) :]] = empty

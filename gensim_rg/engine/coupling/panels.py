@@ -4,11 +4,12 @@ Each sum is taken in one fixed order, so neither slices nor tiles change a resul
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
 from ...runtime.arrays import Floats, Integers
-from ...runtime.kernels import kernel, summing_kernel
+from ...runtime.kernels import inner_kernel, kernel, summing_kernel
 from ...runtime.simd import (
     VECTOR_REGISTERS,
     VECTOR_SIZE,
@@ -27,6 +28,14 @@ Cells = tuple[Integers, Integers, Floats]  # of a CSR matrix: the bounds of its 
 PANEL = 2 * VECTOR_SIZE
 _TILE = 8 if VECTOR_REGISTERS > 16 else 3  # documents at a time, with two vectors of sums each
 _LANES = np.arange(VECTOR_SIZE, dtype=np.float32)
+
+
+def column_panels(block: Floats) -> Floats:
+    """The block as (panels, rows, 32), filled up with zeros."""
+    panels = aligned_zeros(-(-block.shape[1] // PANEL), len(block), PANEL)
+    for panel, first in zip(panels, range(0, block.shape[1], PANEL), strict=True):
+        panel[:, : block.shape[1] - first] = block[:, first : first + PANEL]
+    return panels
 
 
 def direction_panels(sums: Floats) -> Floats:
@@ -71,16 +80,31 @@ def dense_products(points: Floats, rows: Integers, panels: Floats, out: Floats) 
 @kernel
 def sparse_products(cells: Cells, rows: Integers, panels: Floats, out: Floats) -> None:
     """The same for the rows of a CSR matrix."""
-    bounds, columns, values = cells
+    bounds = cells[0]
     for panel in range(len(panels)):
         for place in range(len(rows)):
-            low = high = splat(0)
-            for i in range(np.uint32(bounds[rows[place]]), np.uint32(bounds[rows[place] + 1])):
-                value, start = splat(values[i]), (panel * panels.shape[1] + columns[i]) * PANEL
-                low = multiply_add(value, load(panels, start), low)
-                high = multiply_add(value, load(panels, start + VECTOR_SIZE), high)
-            store(out, place * out.shape[1] + panel * PANEL, low)
-            store(out, place * out.shape[1] + panel * PANEL + VECTOR_SIZE, high)
+            # Two cells at a time, into sums of their own, or each addition would wait for the last.
+            low = high = other_low = other_high = splat(0)
+            i, stop = np.int64(bounds[rows[place]]), bounds[rows[place] + 1]
+            if (stop - i) % 2:
+                low, high = _add_cell(cells, i, panels, panel, low, high)
+                i += 1
+            while i < stop:
+                low, high = _add_cell(cells, i, panels, panel, low, high)
+                other_low, other_high = _add_cell(cells, i + 1, panels, panel, other_low, other_high)
+                i += 2
+            store(out, place * out.shape[1] + panel * PANEL, low + other_low)
+            store(out, place * out.shape[1] + panel * PANEL + VECTOR_SIZE, high + other_high)
+
+
+@inner_kernel
+def _add_cell(cells: Cells, i: Any, panels: Floats, panel: int, low: Any, high: Any) -> tuple[Any, Any]:
+    _, columns, values = cells
+    value, start = splat(values[np.uint64(i)]), (panel * panels.shape[1] + columns[np.uint64(i)]) * PANEL
+    return (
+        multiply_add(value, load(panels, start), low),
+        multiply_add(value, load(panels, start + VECTOR_SIZE), high),
+    )
 
 
 @kernel

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ...runtime.arrays import Floats, Integers, Sparse
+from ...runtime.parallel import run_slices
 from ...runtime.progress import progress
 from .agreement import adjusted_rand, cohesion, concentration
-from .flow import Flow, ladder
+from .flow import Flow, Level, ladder
 from .modes import CLEAR_GAP, Modes, slow_modes
 from .neighbours import nearest
 from .replication import STABLE, Replication
@@ -106,21 +107,29 @@ def _measure(
     sizes = ladder(largest, clearest)
     num_runs, tuning = (NUM_RUNS, TUNED) if sparse.issparse(vectors) else (NUM_DENSE_RUNS, FOR_EMBEDDINGS)
     flow = Flow(modes, list(starts) * -(-num_runs // len(starts)), rng)
-    replication = Replication(vectors, graph.links, sources, len(modes.values), rng)
-    rows = []
-    for size in progress("Renormalizing", sizes):
-        runs, pooled = flow.at(size)
-        between_runs = np.mean([adjusted_rand(runs[i - 1], runs[i], size) for i in range(len(runs))])
-        shared = replication.agreement(size), between_runs
-        rows.append(
-            [
-                (graph.cohesion(labels), *shared, size * concentration(labels))
-                for labels in (pooled, *runs[: len(starts)])
-            ]
-        )
-    rising = np.array(sizes[::-1])
+
+    def measure_flow() -> Any:
+        return [
+            _measures(flow.at(size), size, len(starts), graph) for size in progress("Renormalizing", sizes)
+        ]
+
+    def measure_halves() -> Any:
+        replication = Replication(vectors, graph.links, sources, len(modes.values), rng)
+        return replication, [replication.agreement(size) for size in sizes]
+
+    # Side by side, so that what either must do on one thread leaves no other idle.
+    rows, (replication, halves) = run_slices(lambda measure: measure(), [measure_flow, measure_halves])
     evidence, *by_model = (
-        Evidence(rising, cohesions, halves, runs, imbalance, gaps)
-        for cohesions, halves, runs, imbalance in np.array(rows[::-1]).transpose(1, 2, 0)
+        Evidence(np.array(sizes[::-1]), cohesions, np.array(halves[::-1]), runs, imbalance, gaps)
+        for cohesions, runs, imbalance in np.array(rows[::-1]).transpose(1, 2, 0)
     )
     return Search(flow, replication, evidence, by_model, tuning)
+
+
+def _measures(level: Level, size: int, num_models: int, graph: Graph) -> list[tuple[float, ...]]:
+    """Cohesion, agreement between runs and imbalance: of the pooled topics, then of a run from each model."""
+    between_runs = adjusted_rand(level.runs, size)
+    return [
+        (graph.cohesion(labels), between_runs, size * concentration(labels))
+        for labels in (level.pooled, *level.runs[:num_models])
+    ]

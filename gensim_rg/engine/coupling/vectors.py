@@ -11,14 +11,21 @@ from ...runtime.arrays import Floats, Integers, Mask, Sparse
 from ...runtime.kernels import kernel, summing_kernel
 from ...runtime.parallel import run_slices
 from ...runtime.simd import aligned_zeros
-from .panels import PANEL, Cells, choose_largest, dense_products, direction_panels, sparse_products
+from .panels import (
+    PANEL,
+    Cells,
+    choose_largest,
+    column_panels,
+    dense_products,
+    direction_panels,
+    sparse_products,
+)
 from .weighting import with_values
 
 Vectors = Sparse  # or a dense float32 array; one row for each document
 
 _WORDS_KEPT, _LETTER_GROUPS_KEPT = 100, 200  # the heaviest of each document; the rest only cost time
-_PRODUCTS_PER_SLICE = 20_000_000
-_CELLS_IN_CACHE = 100_000
+_CELLS_IN_CACHE = 200_000
 
 
 def word_vectors(counts: Sparse, ignored: Mask, spelling: Sparse | None) -> Vectors:
@@ -53,30 +60,22 @@ def transposed(vectors: Vectors) -> Vectors:
 
 def times(matrix: Vectors, block: Floats) -> Floats:
     """`matrix @ block` for a dense block, as float32, on all of the job's threads."""
-    block = np.asarray(block, np.float32)
-    product = np.empty((matrix.shape[0], block.shape[1]), np.float32)
+    panels, product = column_panels(block), np.empty((matrix.shape[0], block.shape[1]), np.float32)
 
-    def by_rows(rows: slice) -> None:
-        np.matmul(matrix[rows], block, out=product[rows])
+    def multiply(span: slice) -> None:
+        product[span] = _products(matrix, np.arange(span.start, span.stop), panels)[:, : block.shape[1]]
 
-    def by_columns(columns: slice) -> None:
-        product[:, columns] = panel_times([matrix], block[:, columns])
-
-    if sparse.issparse(matrix):
-        run_slices(by_columns, spans(block.shape[1], PANEL))
-    else:
-        run_slices(by_rows, spans(len(product), max(256, _PRODUCTS_PER_SLICE // max(block.size, 1))))
+    run_slices(multiply, _spans_in_cache(len(product), panels))
     return product
 
 
 def panel_times(matrices: Sequence[Sparse], block: Floats) -> Floats:
     """The product of the `matrices` and a block of at most `PANEL` columns."""
-    panel = aligned_zeros(len(block), PANEL)
-    panel[:, : block.shape[1]] = block
+    panel = column_panels(block)[0]
     for matrix in reversed(matrices):
         factor, panel = panel, aligned_zeros(matrix.shape[0], PANEL)
         sparse_products(arrays_of(matrix), np.arange(len(panel)), factor[None], panel)
-    return panel[:, : block.shape[1]]
+    return np.asarray(panel[:, : block.shape[1]])
 
 
 def spans(size: int, step: int) -> list[slice]:
@@ -92,7 +91,7 @@ def topic_sums(vectors: Vectors, labels: Integers, num_topics: int) -> Floats:
 
 def add_rows(vectors: Vectors, rows: Integers, labels: Integers, sign: int, sums: Floats) -> None:
     """Add each of these rows to the row of `sums` that its label names, or take it away."""
-    add = _add_sparse_rows if sparse.issparse(vectors) else _add_dense_rows
+    add = _add_dense_rows if isinstance(vectors, np.ndarray) else _add_sparse_rows
     add(arrays_of(vectors), rows, labels.astype(np.int64, copy=False), sign, sums)
 
 
@@ -118,7 +117,7 @@ def nearest_with_margins(vectors: Vectors, rows: Integers, sums: Floats) -> tupl
             _products(vectors, rows[span], panels), len(sums), labels[span], fit[span], margins[span]
         )
 
-    run_slices(assign, spans(len(rows), max(256, _CELLS_IN_CACHE // (PANEL * len(panels)))))
+    run_slices(assign, _spans_in_cache(len(rows), panels))
     return labels, fit, margins
 
 
@@ -134,35 +133,41 @@ def nearest_groups(vectors: Vectors, members: Integers, labels: Integers, num_to
     found, (closeness, margins) = np.empty_like(nearest), np.empty((2, size), np.float32)
     for first in range(0, num_topics, PANEL):
         inside = labels // PANEL == first // PANEL
+        rows, own = members[inside], labels[inside] - first
         panel.fill(0)
-        add_rows(vectors, members[inside], labels[inside] - first, 1, panel.T)
+        add_rows(vectors, rows, own, 1, panel.T)
         products = _products(vectors, np.arange(size), panel[None])
-        products /= np.maximum(np.sqrt(squared_lengths(panel.T)), 1e-20)
+        squared = np.bincount(own, products[rows, own], PANEL)  # a sum times its own terms
+        products /= np.sqrt(np.maximum(squared, 1e-30)).astype(np.float32)
         choose_largest(products, min(PANEL, num_topics - first), found, closeness, margins)
         nearest, fit = np.where(closeness > fit, first + found, nearest), np.maximum(closeness, fit)
     return nearest
 
 
-def fit_to_own(vectors: Vectors, labels: Integers, sums: Floats) -> Floats:
-    """Each document's dot product with the direction of its own row of `sums`."""
-    fit = np.empty(len(labels), np.float32)
-    multiply = _sparse_fit if sparse.issparse(vectors) else _dense_fit
-    multiply(arrays_of(vectors), labels.astype(np.int64, copy=False), unit_rows(sums), fit)
-    return fit
+def fit_to_own(vectors: Vectors, labels: Integers, sums: Floats) -> tuple[Floats, Floats]:
+    """Each document's dot product with the direction of its own row of `sums`, and its length."""
+    fit, squared = np.empty((2, len(labels)), np.float32)
+    multiply = _dense_fit if isinstance(vectors, np.ndarray) else _sparse_fit
+    multiply(arrays_of(vectors), labels.astype(np.int64, copy=False), unit_rows(sums), fit, squared)
+    return fit, np.sqrt(squared)
+
+
+def _spans_in_cache(size: int, panels: Floats) -> list[slice]:
+    return spans(size, max(256, _CELLS_IN_CACHE // (PANEL * len(panels))))
 
 
 def _products(vectors: Vectors, rows: Integers, panels: Floats) -> Floats:
     products = np.empty((len(rows), PANEL * len(panels)), np.float32)
-    multiply = sparse_products if sparse.issparse(vectors) else dense_products
+    multiply = dense_products if isinstance(vectors, np.ndarray) else sparse_products
     multiply(arrays_of(vectors), rows, panels, products)
     return products
 
 
 def arrays_of(vectors: Vectors) -> Any:
     """The vectors as kernels take them."""
-    if sparse.issparse(vectors):
-        return vectors.indptr, vectors.indices, vectors.data
-    return np.ascontiguousarray(vectors, np.float32)
+    if isinstance(vectors, np.ndarray):
+        return np.ascontiguousarray(vectors, np.float32)
+    return vectors.indptr, vectors.indices, vectors.data
 
 
 def _tf_idf(counts: Sparse, num_kept: int) -> Sparse:
@@ -214,19 +219,21 @@ def _add_sparse_rows(cells: Cells, rows: Integers, labels: Integers, sign: int, 
 
 
 @summing_kernel
-def _dense_fit(points: Floats, labels: Integers, directions: Floats, fit: Floats) -> None:
+def _dense_fit(points: Floats, labels: Integers, directions: Floats, fit: Floats, squared: Floats) -> None:
     for row in range(len(labels)):
-        product, label = np.float32(0), labels[row]
+        product, square, label = np.float32(0), np.float32(0), labels[row]
         for i in range(points.shape[1]):
             product += points[row, i] * directions[label, i]
-        fit[row] = product
+            square += points[row, i] * points[row, i]
+        fit[row], squared[row] = product, square
 
 
 @kernel
-def _sparse_fit(cells: Cells, labels: Integers, directions: Floats, fit: Floats) -> None:
+def _sparse_fit(cells: Cells, labels: Integers, directions: Floats, fit: Floats, squared: Floats) -> None:
     bounds, columns, values = cells
     for row in range(len(labels)):
-        product = np.float32(0)
+        product, square = np.float32(0), np.float32(0)
         for i in range(bounds[row], bounds[row + 1]):
             product += values[i] * directions[labels[row], columns[i]]
-        fit[row] = product
+            square += values[i] * values[i]
+        fit[row], squared[row] = product, square

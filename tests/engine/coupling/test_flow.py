@@ -66,6 +66,15 @@ def test_settling_the_doubtful_documents_follows_settling_all(size, least):
     assert (settle(points, start, 8, 4) == labels).mean() >= least
 
 
+def test_a_step_among_many_topics_asks_the_documents_that_matter():
+    rng = np.random.default_rng(0)
+    truth = np.arange(2000) % 50
+    points = (np.eye(50)[truth] + 0.05 * rng.normal(size=(2000, 50))).astype(np.float32)
+    labels = np.where(truth == 0, 1 + 49 * (np.arange(2000) > 1000), truth)  # one topic is joined and split
+    labels[:100] = rng.integers(50, size=100)
+    assert adjusted_rand_score(truth, coarsen(points, labels, 50, np.ones(2000), rng, 2)) == 1
+
+
 def test_a_small_group_gets_a_topic_before_a_large_one_is_split():
     truth = np.repeat([0, 1], [990, 10])
     points, halves = np.eye(2, dtype=np.float32)[truth], np.arange(1000) % 2
@@ -78,7 +87,9 @@ def test_agreement_equals_scikit_learns(seed):
     rng = np.random.default_rng(seed)
     first = rng.integers(6, size=2000)
     second = np.where(rng.random(2000) < 0.5, first, rng.integers(6, size=2000))
-    assert adjusted_rand(first, second, 6) == pytest.approx(adjusted_rand_score(first, second))
+    three = first, second, second // 2
+    expected = np.mean([adjusted_rand_score(*pair) for pair in itertools.combinations(three, 2)])
+    assert adjusted_rand(three, 6) == pytest.approx(expected)
     information = adjusted_information(first, second, 6, rng.permutation(2000))
     assert information == pytest.approx(adjusted_mutual_info_score(first, second), abs=0.01)
     either, both = ((first == 2) | (second == 4)).sum(), ((first == 2) & (second == 4)).sum()

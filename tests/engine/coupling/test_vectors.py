@@ -42,9 +42,8 @@ def test_products_sums_and_nearest_topics(form, seed):
     sums = topic_sums(form(matrix), labels, 5)
     np.testing.assert_allclose(sums, np.eye(5)[labels].T @ matrix, rtol=1e-5)
     cosines = matrix @ sums.T / np.linalg.norm(sums, axis=1)
-    np.testing.assert_allclose(
-        fit_to_own(form(matrix), labels, sums), cosines[np.arange(300), labels], atol=1e-5
-    )
+    expected = cosines[np.arange(300), labels], np.linalg.norm(matrix, axis=1)
+    np.testing.assert_allclose(fit_to_own(form(matrix), labels, sums), expected, atol=1e-5)
     found, fit = nearest_topics(form(matrix), sums)
     np.testing.assert_allclose([cosines[np.arange(300), found], fit], [cosines.max(axis=1)] * 2, atol=1e-5)
 

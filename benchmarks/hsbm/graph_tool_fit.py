@@ -27,9 +27,9 @@ def main() -> None:
     gt.seed_rng(seed + 1)  # 0 would ask for a random seed
     np.random.seed(seed)  # noqa: NPY002 - graph-tool also draws from the global state
 
-    started = time.process_time()
+    started = time.perf_counter()
     state = gt.minimize_nested_blockmodel_dl(graph, state_args=options)
-    seconds = time.process_time() - started
+    seconds = time.perf_counter() - started
 
     finest = state.levels[0].get_blocks().a
     groups = [len(set(part)) for part in np.split(finest, [documents.max() + 1])]

@@ -1,6 +1,6 @@
-"""Description length and CPU time of HsbmModel beside graph-tool's, on one thread.
+"""Description length and wall time of HsbmModel, on all cores, beside graph-tool's, on one.
 
-python -m benchmarks.hsbm.side_by_side CORPORA_FOLDER --peer PYTHON_WITH_GRAPH_TOOL
+python -m benchmarks.hsbm.side_by_side CORPORA_FOLDER --peer PYTHON_WITH_GRAPH_TOOL [--short]
 """
 
 import argparse
@@ -20,10 +20,11 @@ from gensim_rg.runtime.atomic import atomic_path
 
 CACHE = Path(".benchmark-cache", "graph-tool")
 SEEDS = {"wiki63": 5, "bbcsport5": 3, "bbc5": 1, "agnews4": 3, "tr41": 1, "stackoverflow20": 1}
+SHORT = {"wiki63": 1, "bbcsport5": 1, "tr41": 1}
 
 
 def peer_fit(python: str | None, name: str, corpus: Corpus, seed: int) -> dict:
-    """graph-tool's length, CPU seconds and finest groups, from the cache if they are there."""
+    """graph-tool's length, seconds and finest groups, from the cache if they are there."""
     cached = CACHE / f"{name}-{seed}.json"
     if not cached.exists():
         if python is None:
@@ -41,9 +42,9 @@ def peer_fit(python: str | None, name: str, corpus: Corpus, seed: int) -> dict:
 
 
 def own_fit(corpus: Corpus, seed: int) -> dict:
-    started = time.process_time()
+    started = time.perf_counter()
     model = rg.HsbmModel(Corpus(corpus.counts), random_state=seed)  # a new Corpus has nothing cached
-    seconds, finest = time.process_time() - started, model.levels[0]
+    seconds, finest = time.perf_counter() - started, model.levels[0]
     groups = [finest.num_clusters, finest.num_topics]
     return {"length": model.description_length, "seconds": seconds, "groups": groups}
 
@@ -67,13 +68,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--peer", help="a Python that has graph-tool; not needed once its fits are cached")
-    parser.add_argument("--corpora", nargs="+", default=list(SEEDS))
+    parser.add_argument("--corpora", nargs="+")
+    parser.add_argument("--short", action="store_true", help="one seed of three corpora: under three minutes")
     options = parser.parse_args()
+    planned = SHORT if options.short else SEEDS
     rg.HsbmModel(read_labelled(options.folder, "wiki63")[1])  # loads the kernels, as the peer loads its own
-    print("| Corpus | Fitted by | Seeds | Length: median (range) | Finest groups | CPU seconds | Speed-up |")
+    print("| Corpus | Fitted by | Seeds | Length: median (range) | Finest groups | Seconds | Speed-up |")
     print("|---|---|---|---|---|---|---|")
-    for name in options.corpora:
-        corpus, seeds = as_corpus(read_labelled(options.folder, name)[1]), range(SEEDS.get(name, 1))
+    for name in options.corpora or planned:
+        corpus, seeds = as_corpus(read_labelled(options.folder, name)[1]), range(planned.get(name, 1))
         peer = [peer_fit(options.peer, name, corpus, seed) for seed in seeds]
         own = [own_fit(corpus, seed) for seed in seeds]
         print(row(name, "graph-tool", peer))

@@ -55,6 +55,14 @@ def log_factorial(logs: Floats, n: int) -> float:
 
 
 @inner_kernel
+def log_rising(logs: Floats, n: int, more: int) -> float:
+    """ln (n + more)! - ln n!."""
+    if n + more < _FACTORIALS:
+        return float(logs[np.uint64(n + more)] - logs[np.uint64(n)])
+    return log_factorial(logs, n + more) - log_factorial(logs, n)
+
+
+@inner_kernel
 def log_multisets(logs: Floats, bins: int, items: int) -> float:
     """ln C(bins + items - 1, items): the ways to put identical items into bins."""
     if items == 0:

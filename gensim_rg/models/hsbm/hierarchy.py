@@ -14,6 +14,7 @@ from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.kernels import kernel
 from .blocks import degree_cost
 from .combinatorics import log_factorial, log_labellings, log_multisets, log_table
+from .pooling import Rows, pool
 
 DOCUMENTS, WORDS = SIDES = (0, 1)
 
@@ -66,7 +67,7 @@ class Hierarchy:
     def of(cls, network: Network, labels: Sequence[Sequence[Integers]]) -> Self:
         """From equally many levels a side, closing gaps in the numbering and ending at one group a side."""
         sides = [_without_gaps(levels) for levels in labels]
-        if any(levels[-1].any() for levels in sides):
+        if any(np.count_nonzero(levels[-1]) for levels in sides):
             sides = [[*levels, np.zeros(levels[-1].max() + 1, np.int32)] for levels in sides]
         while len(sides[0]) > 1 and all(len(levels[-1]) == 1 for levels in sides):
             sides = [levels[:-1] for levels in sides]
@@ -86,11 +87,16 @@ class Hierarchy:
         return tuple(len(levels[1]) if len(levels) > 1 else 1 for levels in self.labels)
 
     @cached_property
-    def edges(self) -> Integers:
+    def _edge_rows(self) -> Rows:
+        return pool(self.network.rows[DOCUMENTS], self.labels[DOCUMENTS][0], self.labels[WORDS][0])
+
+    def group_edges(self) -> Sparse:
         """e_rs of the lowest level: (document groups, word groups)."""
-        rows, edges = self.network.rows[DOCUMENTS], np.zeros(self.num_groups, np.int32)
-        _count_edges(rows.indptr, rows.indices, rows.data, self.labels[0][0], self.labels[1][0], edges)
-        return edges
+        return sparse.csr_array(self._edge_rows[::-1], shape=self.num_groups)
+
+    def totals(self, side: int) -> Integers:
+        """e_r of each lowest group of one side."""
+        return np.bincount(self.labels[side][0], self.network.degrees[side]).astype(np.int64)
 
     def relabelled(self, side: int, lowest: Integers, origins: Integers | None = None) -> "Hierarchy":
         """With new lowest groups on one side. Group g takes the parent of the present group `origins[g]`."""
@@ -104,7 +110,7 @@ class Hierarchy:
 
     def above(self) -> "Hierarchy":
         """The upper levels, as a hierarchy on the network of the lowest groups."""
-        network = Network(self.edges, finest=False)
+        network = Network(self.group_edges(), finest=False)
         if self.depth == 1:
             return Hierarchy.undivided(network)
         return Hierarchy(network, tuple(levels[1:] for levels in self.labels))
@@ -140,15 +146,15 @@ class Hierarchy:
     @cached_property
     def length(self) -> float:
         """The description length in nats; the formula is in docs/block-model.md."""
-        logs, edges, length = log_table(), self.edges, 0.0
+        logs, edges, length = log_table(), self._edge_rows, 0.0
         for level, (documents, words) in enumerate(zip(*self.labels, strict=True)):
             sizes = np.bincount(documents), np.bincount(words)
             length += log_labellings(logs, len(documents), len(sizes[0]))
             length += log_labellings(logs, len(words), len(sizes[1]))
             if level > 0:
-                edges = _pooled(edges, documents, words, np.zeros((len(sizes[0]), len(sizes[1])), np.int32))
+                edges = pool(edges, documents, words)
             if level == 0 and self.network.finest:
-                length += self.network.fixed_length - _log_factorials(logs, edges)
+                length += self.network.fixed_length - _log_factorials(logs, edges.data)
                 length += sum(self._degree_length(side, sizes[side]) for side in SIDES)
             else:
                 length += _edge_length(logs, edges, *sizes) - sum(map(sum_log_factorials, sizes))
@@ -158,61 +164,59 @@ class Hierarchy:
         """The part of `length` that gives one side's finest groups and degrees."""
         sizes = np.bincount(self.labels[side][0])
         length = log_labellings(log_table(), sizes.sum(), len(sizes)) + self._degree_length(side, sizes)
-        return length - sum_log_factorials(self.edges.sum(axis=1 - side, dtype=np.int64))
+        return length - sum_log_factorials(self.totals(side))
 
     def _degree_length(self, side: int, sizes: Integers) -> float:
         degrees, ranks = self.network.distinct_degrees[side]
         histograms = np.bincount(self.labels[side][0] * len(degrees) + ranks)
-        totals = self.edges.sum(axis=1 - side, dtype=np.int64)
-        return _degree_costs(log_table(), totals, sizes) - sum_log_factorials(histograms[histograms > 1])
+        return _degree_costs(log_table(), self.totals(side), sizes) - sum_log_factorials(
+            histograms[histograms > 1]
+        )
 
 
 def _without_gaps(levels: Sequence[Integers]) -> list[Integers]:
-    renumbered, kept = [], np.arange(len(levels[0]))
+    renumbered = []
+    kept: Integers = np.arange(len(levels[0]))
     for labels in levels:
-        is_used = np.bincount(labels := labels[kept]) > 0
-        renumbered.append((is_used.cumsum(dtype=np.int32) - 1)[labels])
-        kept = is_used.nonzero()[0]
+        labels, kept = _close_gaps(np.asarray(labels, np.int32), kept)
+        renumbered.append(labels)
     return renumbered
 
 
 @kernel
-def _count_edges(
-    bounds: Integers,
-    columns: Integers,
-    counts: Integers,
-    documents: Integers,
-    words: Integers,
-    edges: Integers,
-) -> None:
-    for document in range(len(documents)):
-        row = edges[documents[document]]
-        for cell in range(bounds[document], bounds[document + 1]):
-            row[words[columns[cell]]] += counts[cell]
+def _close_gaps(labels: Integers, kept: Integers) -> tuple[Integers, Integers]:
+    """The `kept` items' groups, renumbered in order, and those groups' former numbers."""
+    last = 0
+    for item in kept:
+        last = max(last, labels[item])
+    numbers, renumbered = np.zeros(last + 1, np.int64), np.empty(len(kept), np.int32)
+    for item in kept:
+        numbers[labels[item]] = 1
+    used, count = np.zeros(last + 1, np.int64), 0
+    for group in range(last + 1):
+        if numbers[group]:
+            numbers[group], used[count] = count, group
+            count += 1
+    for place in range(len(kept)):
+        renumbered[place] = numbers[labels[kept[place]]]
+    return renumbered, used[:count]
 
 
 @kernel
-def _pooled(edges: Integers, documents: Integers, words: Integers, pooled: Integers) -> Integers:
-    for document in range(len(documents)):
-        for word in range(len(words)):
-            pooled[documents[document], words[word]] += edges[document, word]
-    return pooled
-
-
-@kernel
-def _log_factorials(logs: Floats, edges: Integers) -> float:
+def _log_factorials(logs: Floats, counts: Integers) -> float:
     length = 0.0
-    for count in edges.flat:
+    for count in counts:
         length += log_factorial(logs, int(count))
     return length
 
 
 @kernel
-def _edge_length(logs: Floats, edges: Integers, document_sizes: Integers, word_sizes: Integers) -> float:
+def _edge_length(logs: Floats, edges: Rows, document_sizes: Integers, word_sizes: Integers) -> float:
     length = 0.0
     for row in range(len(document_sizes)):
-        for column in range(len(word_sizes)):
-            length += log_multisets(logs, document_sizes[row] * word_sizes[column], edges[row, column])
+        for cell in range(edges.indptr[row], edges.indptr[row + 1]):
+            slots = document_sizes[row] * word_sizes[edges.indices[cell]]
+            length += log_multisets(logs, slots, edges.data[cell])
     return length
 
 

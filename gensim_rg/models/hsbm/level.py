@@ -1,5 +1,6 @@
 """One level of a fitted block model, as a topic model of its own."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from ...engine.em import Factors
 from ...inputs.corpus import Corpus, compact
 from ...inputs.tokens import as_tokens
 from ...runtime.arrays import Floats, Integers, Sparse
+from ...runtime.limits import MAX_CELLS
 from ..base import BundledModel
 from .hierarchy import DOCUMENTS, SIDES, WORDS, Hierarchy, int32_rows
 from .mixed import MixedHierarchy
@@ -27,7 +29,7 @@ class HsbmLevel(BundledModel):
     """
 
     def __init__(self, text: TextNetwork, hierarchy: Hierarchy, level: int) -> None:
-        self._text, self._hierarchy, self._level, self.corpus = text, hierarchy, level, text.corpus
+        self._text, self._hierarchy, self.corpus = text, hierarchy, text.corpus
         document_groups, word_groups = (hierarchy.groups_of_nodes(side)[level] for side in SIDES)
         self.document_groups = text.spread(DOCUMENTS, document_groups)
         self.word_groups = text.spread(WORDS, word_groups)
@@ -48,7 +50,23 @@ class HsbmLevel(BundledModel):
         return self._shares(self._cluster_counts().toarray())
 
     def get_topics(self) -> Floats:
-        return self._shares(self.counts.toarray())
+        return self._shares(_dense(self.counts))
+
+    # These two read rows one at a time, because a large corpus's finest level is too big for `get_topics`.
+
+    def show_topic(self, topicid: int, topn: int = 10) -> list[tuple[str, float]]:
+        """The most probable words of one topic."""
+        return self._row_words(self.counts, topicid, topn)
+
+    def show_topics(
+        self, num_topics: int = 10, num_words: int = 10, formatted: bool = True
+    ) -> list[tuple[int, Any]]:
+        """The first topics (all for -1), as gensim shows them."""
+        counts = self.counts[: num_topics if num_topics >= 0 else None]
+        topics = [self._row_words(counts, topic, num_words) for topic in range(counts.shape[0])]
+        if formatted:
+            return list(enumerate(" + ".join(f'{p:.3f}*"{word}"' for word, p in top) for top in topics))
+        return list(enumerate(topics))
 
     def token_topics(self) -> tuple[Integers, Integers, Integers]:
         """The document, word id and topic of every token."""
@@ -73,11 +91,14 @@ class HsbmLevel(BundledModel):
 
     def _clusters(self, documents: Corpus) -> Integers:
         newcomers = self._edges_of(documents)
-        groups = self._hierarchy.groups_of_nodes(DOCUMENTS)
         ancestors = np.empty(self._hierarchy.num_groups[DOCUMENTS], np.int64)
-        ancestors[groups[0]] = groups[self._level]
+        ancestors[self._hierarchy.labels[DOCUMENTS][0]] = self._item_clusters()
         clusters = ancestors[best_groups(self._hierarchy, DOCUMENTS, newcomers)]
         return np.where(np.diff(newcomers.indptr) > 0, clusters, NO_GROUP)
+
+    def _item_clusters(self) -> Integers:
+        """This level's cluster for each row of the hierarchy's network."""
+        return np.asarray(self.document_groups[self._text.is_node[DOCUMENTS]])
 
     def _edges_of(self, documents: Corpus) -> Sparse:
         """New documents as rows of the hierarchy's network."""
@@ -99,6 +120,9 @@ class HsbmLevel(BundledModel):
         """A group may have fewer than `topn` words."""
         return [(word, share) for word, share in super()._top_words(topic, topn) if share > 0]
 
+    def _row_words(self, counts: Sparse, topic: int, topn: int) -> list[tuple[str, float]]:
+        return self._top_words(self._shares(counts[[topic]].toarray())[0], topn)
+
     def _shares(self, counts: Floats) -> Floats:
         """Rows scaled in place to sum to 1. A document without tokens gets the whole corpus's mixture."""
         if (is_empty := ~counts.any(axis=1)).any():
@@ -119,7 +143,7 @@ class HsbmOverlapLevel(HsbmLevel):
     """
 
     def __init__(self, text: TextNetwork, mixed: MixedHierarchy, level: int, *, clustered: bool) -> None:
-        self._text, self._hierarchy, self._level, self.corpus = text, mixed.parts, level, text.corpus
+        self._text, self._hierarchy, self.corpus = text, mixed.parts, text.corpus
         self._mixed, self._is_clustered = mixed, clustered
         self._part_groups = [mixed.parts.groups_of_nodes(side)[level] for side in SIDES]
         degrees = [mixed.degrees(side, level) for side in SIDES]
@@ -128,6 +152,15 @@ class HsbmOverlapLevel(HsbmLevel):
         self.document_groups, self.word_groups = map(text.spread, SIDES, main_groups)
         is_mixed = [np.diff(each.indptr) > 1 for each in degrees]
         self.mixed_documents, self.mixed_words = map(text.ids, SIDES, map(np.flatnonzero, is_mixed))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_tokens" in state:  # a pickle from 0.1.0 holds each token's document, word id and topic
+            *ids, topics = state.pop("_tokens")
+            text = TextNetwork(state["corpus"])
+            nodes = [text.is_node[side].cumsum()[ids[side]] - 1 for side in SIDES]
+            mixed = MixedHierarchy.of(nodes, (nodes[DOCUMENTS], topics), ((), ()))
+            state = vars(HsbmOverlapLevel(text, mixed, 0, clustered=False))
+        vars(self).update(state)
 
     @property
     def counts(self) -> Sparse:
@@ -138,6 +171,9 @@ class HsbmOverlapLevel(HsbmLevel):
         documents, words = self._mixed.ends(DOCUMENTS)
         topics = self._part_groups[WORDS][words].astype(np.int64)
         return self._part_ids(DOCUMENTS)[documents], self._part_ids(WORDS)[words], topics
+
+    def _item_clusters(self) -> Integers:
+        return self._part_groups[DOCUMENTS]
 
     def _part_ids(self, side: int) -> Integers:
         return self._text.ids(side, self._mixed.owners[side])
@@ -156,7 +192,7 @@ class HsbmOverlapLevel(HsbmLevel):
 
     def _infer(self, documents: Corpus) -> Floats:
         known = Corpus(compact(documents.counts * (self.word_groups != NO_GROUP)))
-        mixtures = Factors(known, self.counts.T.toarray()).fold_in().mixtures()
+        mixtures = Factors(known, _dense(self.counts).T).fold_in().mixtures()
         return self._shares(mixtures * (known.lengths > 0)[:, None])
 
     def _edges_of(self, documents: Corpus) -> Sparse:
@@ -175,6 +211,15 @@ class HsbmOverlapLevel(HsbmLevel):
         cells = rows.astype(np.int64) * len(owners) + owners[parts]
         best = order[np.unique(cells[order], return_index=True)[1]]
         return int32_rows(sparse.coo_array((options.data[best], (rows[best], parts[best])), options.shape))
+
+
+def _dense(counts: Sparse) -> Floats:
+    if math.prod(counts.shape) > MAX_CELLS:
+        raise ValueError(
+            "{:,} topics x {:,} words are past the limit of {:,} cells for a dense array. "
+            "Use a coarser level, or this one's sparse `counts`.".format(*counts.shape, MAX_CELLS)
+        )
+    return np.asarray(counts.toarray())
 
 
 def _membership(groups: Integers) -> Sparse:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -12,12 +13,11 @@ from ...inputs.documents import training_counts
 from ...inputs.tokens import MAX_TOKENS
 from ...runtime.arrays import Floats, Integers
 from ...runtime.blas import limited_blas
-from ...runtime.limits import MAX_CELLS
 from ...runtime.progress import progress
 from ...runtime.seeds import RandomState, as_seed, stream
 from ...runtime.warning import warn
 from ..base import BundledModel
-from .hierarchy import DOCUMENTS, WORDS, Hierarchy
+from .hierarchy import DOCUMENTS, SIDES, WORDS, Hierarchy
 from .labelled import overlap_description_length
 from .level import HsbmLevel, HsbmOverlapLevel
 from .mixed import MixedHierarchy
@@ -48,6 +48,7 @@ class HsbmModel(BundledModel):
     Attributes
     ----------
     description_length : in nats; lower is better.
+    published_length : the same groups' length under the paper's own priors, which `overlap` changes.
     levels : finest first, up to one group a side.
     level : the one whose number of topics is nearest to 100 by ratio, a good start for renormalizing.
 
@@ -93,7 +94,6 @@ class HsbmModel(BundledModel):
                 f"overlap=True labels every token, and {total:,.0f} are past its limit of {MAX_TOKENS:,}. "
                 "Use a sample of the documents, or overlap=False."
             )
-        max_topics = max(1, MAX_CELLS // text.corpus.num_words)
         with progress("Fitting the block model") as bar:
 
             def report(length: float, num_topics: int) -> None:
@@ -101,7 +101,7 @@ class HsbmModel(BundledModel):
                 bar.update()
 
             if group_documents:
-                search = Search(rng, {DOCUMENTS: MAX_BLOCKS, WORDS: max_topics}, MAX_BLOCKS, report)
+                search = Search(rng, SIDES, MAX_BLOCKS, report)
                 plain = search.run(Hierarchy.undivided(text.network), tolerance).in_tree_order()
                 if overlap:
                     self._adopt_mixed(
@@ -110,7 +110,7 @@ class HsbmModel(BundledModel):
                 else:
                     self._adopt(text, plain)
             else:
-                search = Search(rng, {WORDS: max_topics}, MAX_BLOCKS, report, nested=False)
+                search = Search(rng, (WORDS,), MAX_BLOCKS, report, nested=False)
                 self._fit_documents_alone(text, search, tolerance)
         sizes = self.levels[0].num_clusters, self.levels[0].num_topics
         if search.is_at_limit(sizes):
@@ -161,6 +161,17 @@ class HsbmModel(BundledModel):
         for level in levels:
             level.cleaning = self.cleaning
         self.corpus, self.num_topics = self.level.corpus, self.level.num_topics
+
+    @cached_property
+    def published_length(self) -> float:
+        """The length of these groups under the paper's own priors, which the nested overlapping fit changes.
+
+        It is `description_length` for the other forms. Compare it only between fits of one form.
+        """
+        finest = self.levels[0]
+        if isinstance(finest, HsbmOverlapLevel) and finest._is_clustered:
+            return float(finest._mixed.length(MixturePrior))
+        return self.description_length
 
     def get_topics(self) -> Floats:
         return self.level.get_topics()

@@ -8,83 +8,99 @@ import numpy as np
 from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.kernels import inner_kernel
 from ...runtime.parallel import checkpoint
-from .blocks import Blocks, Bundle, Graph, joining_cost, load_group, load_item, shift
+from .blocks import Blocks, Bundle, Graph, joining_cost, load_group, load_item, shift, wide
 from .combinatorics import log_table
 from .hierarchy import Hierarchy
 from .layout import lay_out
-from .screen import Screen, add_estimates, make_screen, update
+from .screen import PANEL, shortlists
 
-_SHORTLIST = 2
-_CELLS_PER_CALL = 100_000_000  # (cell, group) pairs: well under a second, so that Ctrl-C is heard
+_CELLS_PER_CALL = 50_000_000  # (row, candidate) pairs: well under a second, so that Ctrl-C is heard
 _NOISE_OFFSETS = 1 << 14
 
 
-def move_items(
-    hierarchy: Hierarchy, side: int, temperature: float, rng: np.random.Generator
-) -> tuple[Hierarchy, float]:
-    """Draw each item's group afresh, with weight exp(-length / temperature). Also gives the change."""
-    degrees = hierarchy.network.degrees[side]
-    order = np.argsort(-degrees + rng.random(len(degrees)))
-    labels = hierarchy.labels[side][0].copy()
-    change = _run(hierarchy, side, labels, order, False, temperature, 0.0, rng)
-    return hierarchy.relabelled(side, labels), change
+class Regrouping:
+    """One side's lowest groups, as sweeps change them. `change` is the nats that they have added."""
 
+    def __init__(self, hierarchy: Hierarchy, side: int, rng: np.random.Generator) -> None:
+        self._start, self._side, self._rng = hierarchy, side, rng
+        self._graph, self._blocks, self._bundle = lay_out(hierarchy, side)
+        self._labels, self.change = hierarchy.labels[side][0].copy(), 0.0
 
-def merge_groups(
-    hierarchy: Hierarchy, side: int, tolerance: float, rng: np.random.Generator
-) -> tuple[Hierarchy, float]:
-    """Merge each group into its best partner, if that adds under `tolerance` nats. Also gives the change."""
-    targets = np.arange(hierarchy.num_groups[side], dtype=np.int32)
-    change = _run(hierarchy, side, targets, rng.permutation(len(targets)), True, 0.0, tolerance, rng)
-    while (targets != targets[targets]).any():  # a partner may itself have merged later
-        targets = targets[targets]
-    return hierarchy.relabelled(side, targets[hierarchy.labels[side][0]]), change
+    def move(self, temperature: float) -> None:
+        """Draw each item's group afresh, with weight exp(-length / temperature).
+
+        All cores shortlist groups against the counts as the sweep begins. One then makes the moves in
+        order, by their exact costs, so the result does not depend on the number of threads.
+        """
+        degrees, noise = self._start.network.degrees[self._side], self._noise(temperature)
+        draws = self._rng.random(len(degrees))
+        windows = (draws * (_NOISE_OFFSETS if temperature else 0)).astype(np.int64)
+        candidates = shortlists(self._graph, self._blocks, self._labels, degrees, noise, windows)
+        items, width = (candidates[:, 0] >= 0).nonzero()[0], candidates.shape[1]
+        items = items[(draws[items] - degrees[items]).argsort()]
+        visits = np.array([items, items * width, items * width + width, windows[items]])
+        self._visit(self._labels, visits, candidates.ravel(), noise, False, 0.0)
+
+    def merge(self, tolerance: float) -> None:
+        """Merge each group into its best sibling, if that adds under `tolerance` nats."""
+        groups = self._blocks.sizes[: len(self._blocks.totals)].nonzero()[0]
+        siblings = groups[self._blocks.parents[groups].argsort(kind="stable")]
+        parents, order = self._blocks.parents[siblings], self._rng.permutation(groups)
+        families = [parents.searchsorted(self._blocks.parents[order], end) for end in ("left", "right")]
+        targets = np.arange(len(self._blocks.totals), dtype=np.int32)
+        visits = np.array([order, *families, 0 * order])
+        self._visit(targets, visits, siblings.astype(np.int32), self._noise(0.0), True, tolerance)
+        while (targets != targets[targets]).any():  # a partner may itself have merged later
+            targets = targets[targets]
+        self._labels = targets[self._labels]
+
+    def result(self) -> Hierarchy:
+        if (self._labels == self._start.labels[self._side][0]).all():
+            return self._start  # whose length may be known
+        return self._start.relabelled(self._side, self._labels)
+
+    def _noise(self, temperature: float) -> Floats:
+        return _noise(
+            _NOISE_OFFSETS * (2 + (len(self._blocks.totals) + PANEL) // _NOISE_OFFSETS), temperature
+        )
+
+    def _visit(
+        self,
+        labels: Integers,
+        visits: Integers,
+        candidates: Integers,
+        noise: Floats,
+        merging: bool,
+        tolerance: float,
+    ) -> None:
+        """The rows of `visits` are an item or group, its span of `candidates`, and its window of `noise`."""
+        layout, count = (self._graph, self._blocks, self._bundle), visits.shape[1]
+        step = _items_per_call(self._blocks, (visits[2] - visits[1]).max(initial=0))
+        for start in range(0, count, step):
+            checkpoint()
+            part = visits[:, start : start + step].copy()
+            self.change += _sweep(log_table(), *layout, labels, part, candidates, noise, merging, tolerance)
 
 
 def best_groups(hierarchy: Hierarchy, side: int, newcomers: Sparse) -> Integers:
     """For each int32 CSR row, alone as a new finest item, the group where it adds least to the length."""
     graph, blocks, bundle = lay_out(hierarchy, side, newcomers)
     groups = np.empty(newcomers.shape[0], np.int64)
-    step = _items_per_call(blocks)
+    step = _items_per_call(blocks, len(blocks.totals))
     for start in range(0, len(groups), step):
         checkpoint()
         _choose(log_table(), graph, blocks, bundle, groups, start, min(start + step, len(groups)))
     return groups
 
 
-def _items_per_call(blocks: Blocks) -> int:
-    return max(1, _CELLS_PER_CALL // (len(blocks.edges) * len(blocks.totals)))
+def _items_per_call(blocks: Blocks, candidates: int) -> int:
+    return max(1, _CELLS_PER_CALL // (len(blocks.row_sizes) * (candidates + 2)))
 
 
-@functools.cache
-def _gumbel_noise(size: int) -> Floats:
+@functools.lru_cache(maxsize=16)
+def _noise(size: int, temperature: float) -> Floats:
     """The least of cost minus Gumbel noise is a draw from exp(-cost). Each draw reads a random window."""
-    return np.random.default_rng(0).gumbel(size=size).astype(np.float32)
-
-
-def _run(
-    hierarchy: Hierarchy,
-    side: int,
-    labels: Integers,
-    order: Integers,
-    merging: bool,
-    temperature: float,
-    tolerance: float,
-    rng: np.random.Generator,
-) -> float:
-    if hierarchy.num_groups[side] == 1:
-        return 0.0
-    draws = _NOISE_OFFSETS * (2 + hierarchy.num_groups[side] // _NOISE_OFFSETS)
-    logs, noise = log_table(), _gumbel_noise(draws) * np.float32(-temperature)
-    graph, blocks, bundle = lay_out(hierarchy, side)
-    screen, costs = make_screen(logs, blocks), np.empty(len(blocks.totals), np.float32)
-    visits = np.column_stack([order, rng.integers(len(noise) - len(costs), size=len(order))])
-    step, change = _items_per_call(blocks), 0.0
-    for start in range(0, len(visits), step):
-        checkpoint()
-        part = visits[start : start + step]
-        change += _sweep(logs, graph, blocks, bundle, screen, costs, labels, part, noise, merging, tolerance)
-    return change
+    return (np.random.default_rng(0).gumbel(size=size) * -temperature).astype(np.float32)
 
 
 @inner_kernel
@@ -93,48 +109,34 @@ def _sweep(
     graph: Graph,
     blocks: Blocks,
     bundle: Bundle,
-    screen: Screen,
-    costs: Floats,
     labels: Integers,
     visits: Integers,
+    candidates: Integers,
     noise: Floats,
     merging: bool,
     tolerance: float,
 ) -> float:
     """Send each visited item, or group, to where its exact cost plus noise is least; ties stay put."""
-    change, is_screened = 0.0, blocks.finest or not merging
-    for visit in range(len(visits)):
-        item, offset = visits[visit, 0], visits[visit, 1]
-        source = target = int(labels[item])
+    change = 0.0
+    for visit in range(visits.shape[1]):
+        item, window = visits[0, visit], visits[3, visit]
+        source = target = wide(labels[item])
         if merging:
             load_group(bundle, blocks, source)
         else:
             load_item(bundle, blocks, graph, item)
-        window = noise[offset : offset + len(costs)]
-        if is_screened:
-            for group in range(len(costs)):
-                costs[group] = window[group]
-            add_estimates(logs, screen, blocks, bundle, costs)
-            costs[source] = math.inf
-
         shift(blocks, bundle, source, -1)
         staying = chosen = joining_cost(logs, blocks, bundle, source)
-        least = staying + window[source] + tolerance
-        for rank in range(_SHORTLIST if is_screened else len(costs)):
-            group = _take_least(costs) if is_screened else rank
-            is_candidate = group >= 0 if is_screened else blocks.parents[group] == blocks.parents[source]
-            if is_candidate and group != source and blocks.sizes[group]:
+        least = staying + noise[window + source] + tolerance
+        for place in range(visits[1, visit], visits[2, visit]):
+            group = wide(candidates[place])
+            if group >= 0 and group != source and blocks.sizes[group]:
                 cost = joining_cost(logs, blocks, bundle, group)
-                if cost + window[group] < least:
-                    target, chosen, least = group, cost, cost + window[group]
+                if cost + noise[window + group] < least:
+                    target, chosen, least = group, cost, cost + noise[window + group]
         shift(blocks, bundle, target, 1)
-
-        if target != source:
-            labels[item] = target
-            change += chosen - staying
-            if is_screened:
-                update(logs, screen, blocks, bundle, source)
-                update(logs, screen, blocks, bundle, target)
+        labels[item] = target
+        change += chosen - staying
     return change
 
 
@@ -149,15 +151,3 @@ def _choose(
             cost = joining_cost(logs, blocks, bundle, group)
             if cost < least:
                 groups[item], least = group, cost
-
-
-@inner_kernel
-def _take_least(costs: Floats) -> int:
-    """The position of the least finite cost, which is struck out, or -1."""
-    best, least = -1, np.float32(math.inf)
-    for group in range(len(costs)):
-        if costs[group] < least:
-            best, least = group, costs[group]
-    if best >= 0:
-        costs[best] = math.inf
-    return best

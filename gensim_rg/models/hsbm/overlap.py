@@ -77,7 +77,7 @@ class Sweep:
         self._groups = self._groups.astype(np.int64)
         self._bounds = np.concatenate([[0], np.bincount(nodes).cumsum()])
 
-        edges = (parts.edges if side else parts.edges.T).copy()
+        edges = above.network.rows[1 - side].toarray()
         parents, row_parents = above.labels[side][0], above.labels[1 - side][0]
         _, upper, bundle = lay_out(above, side)
         self._counts = Counts(edges, edges.sum(axis=0, dtype=np.int64), parents, row_parents, upper, bundle)
@@ -183,7 +183,7 @@ def _edge_odds(upper: Blocks, row_parents: Integers, parents: Integers) -> Float
     """(rows, groups): exp(-the upper levels' cost of one more edge). It only guides the proposals."""
     odds = np.ones((len(row_parents), len(parents)), np.float32)
     while parents[0] >= 0:
-        edges = upper.edges[np.ix_(row_parents, parents)]
+        edges = upper.edges[row_parents[:, None] + upper.offsets[parents]]
         odds *= (edges + 1.0) / (edges + np.outer(upper.row_sizes[row_parents], upper.sizes[parents]))
         row_parents, parents = upper.row_parents[row_parents], upper.parents[parents]
     return odds

@@ -12,49 +12,51 @@ from dataclasses import dataclass
 import numpy as np
 
 from .hierarchy import WORDS, Hierarchy
-from .moves import merge_groups, move_items
+from .moves import Regrouping
 from .splits import split_groups
 
-_TEMPERATURES = (1.0, 0.0)
-_MERGE_TOLERANCE = 5.0  # nats; the moves that follow a merge usually win back this much
+_MERGE_TOLERANCE = 2.0  # nats; the moves that follow a merge usually win back this much
 _UPPER_ROUNDS = 2
 _STILL_GROWING = 1.5
 _PATIENCE = 3
 _NEAR_LIMIT = 0.9  # the last merges take a capped level a little below its limit
 _SETTLING_PASSES = 10
+_SETTLING_TOLERANCE = 1 / 30  # of a round's, because a pass costs far less
 NEGLIGIBLE = 1e-6
 
 
 @dataclass(frozen=True)
 class Search:
-    """`limits` names the sides to regroup and caps their groups, and `max_blocks` caps clusters x topics.
+    """`sides` are those to regroup, and `max_blocks` caps clusters x topics.
 
     `report` hears the length and the number of topics.
     """
 
     rng: np.random.Generator
-    limits: dict[int, int]
+    sides: tuple[int, ...]
     max_blocks: int
     report: Callable[[float, int], None]
     nested: bool = True
 
     def run(self, start: Hierarchy, tolerance: float) -> Hierarchy:
-        """Improve until a round adds few groups and under `tolerance` of the nats saved so far."""
+        """Improve until a round adds few groups and under `tolerance` of the nats saved so far.
+
+        Once blocks outnumber edges a round is dear and has little left to find, so the first that gains
+        too little is the last, even if it fails or adds many groups.
+        """
         best = current = start
-        failures = 0
+        failures, num_edges = 0, start.network.degrees[WORDS].sum()
         while failures < _PATIENCE:
             current = self._round(current)
             gain = best.length - current.length
-            if gain <= NEGLIGIBLE:
-                failures += 1
-                continue
             is_growing = sum(current.num_groups) > _STILL_GROWING * sum(best.num_groups)
-            best, failures = current, 0
-            if not is_growing and gain < tolerance * (start.length - best.length):
+            best, failures = (current, 0) if gain > NEGLIGIBLE else (best, failures + 1)
+            may_stop = math.prod(current.num_groups) > num_edges or not (failures or is_growing)
+            if may_stop and max(gain, 0) < tolerance * (start.length - best.length):
                 break
         for _ in range(_SETTLING_PASSES):
             before, best = best.length, self._settle(best)
-            if before - best.length <= NEGLIGIBLE + tolerance * (start.length - before) / 10:
+            if before - best.length <= NEGLIGIBLE + _SETTLING_TOLERANCE * tolerance * (start.length - before):
                 break
         return best
 
@@ -63,16 +65,14 @@ class Search:
 
     def _room(self, num_groups: tuple[int, ...]) -> dict[int, int]:
         """The groups that each side may grow to, if all grow by the same factor."""
-        growth = (self.max_blocks / math.prod(num_groups)) ** (1 / len(self.limits))
-        return {side: min(most, int(num_groups[side] * growth)) for side, most in self.limits.items()}
+        growth = (self.max_blocks / math.prod(num_groups)) ** (1 / len(self.sides))
+        return {side: int(num_groups[side] * growth) for side in self.sides}
 
     def _round(self, hierarchy: Hierarchy) -> Hierarchy:
         tolerance = _MERGE_TOLERANCE if hierarchy.network.finest else 0.0
-        hierarchy = split_groups(hierarchy, self._room(hierarchy.num_groups), self.rng)
-        for temperature in _TEMPERATURES:
-            hierarchy = self._move(hierarchy, temperature)
-        hierarchy = self.regroup_above(self._merge(hierarchy, tolerance))
-        return self._merge(self._move(hierarchy, 0.0), tolerance)
+        hierarchy = self._sweep(split_groups(hierarchy, self._room(hierarchy.num_groups), self.rng), 1.0)
+        hierarchy = self.regroup_above(self._sweep(hierarchy, 0.0, tolerance))
+        return self._sweep(hierarchy, 0.0, tolerance)
 
     def regroup_above(self, hierarchy: Hierarchy) -> Hierarchy:
         """The same lowest level, under the best upper levels that a short search finds."""
@@ -86,21 +86,23 @@ class Search:
 
     def _settle(self, hierarchy: Hierarchy) -> Hierarchy:
         """One pass over all levels that takes only steps which shorten the description."""
-        hierarchy = self._merge(self._move(hierarchy, 0.0), 0.0)
+        hierarchy = self._sweep(hierarchy, 0.0, 0.0)
         if hierarchy.depth > 2:
             hierarchy = _without_idle_level(hierarchy.topped_with(self._settle(hierarchy.above())))
         return hierarchy
 
-    def _move(self, hierarchy: Hierarchy, temperature: float) -> Hierarchy:
-        for side in self.limits:
-            hierarchy, _ = move_items(hierarchy, side, temperature, self.rng)
-        if hierarchy.network.finest:
+    def _sweep(self, hierarchy: Hierarchy, temperature: float, tolerance: float | None = None) -> Hierarchy:
+        """Move each side's items and, given a `tolerance`, merge its groups."""
+        for side in self.sides:
+            if hierarchy.num_groups[side] > 1:
+                regrouping = Regrouping(hierarchy, side, self.rng)
+                regrouping.move(temperature)
+                if tolerance is not None:
+                    regrouping.merge(tolerance)
+                hierarchy = regrouping.result()
+                del regrouping  # or both sides' tables would be in memory at once
+        if hierarchy.network.finest and tolerance is not None:
             self.report(hierarchy.length, hierarchy.num_groups[WORDS])
-        return hierarchy
-
-    def _merge(self, hierarchy: Hierarchy, tolerance: float) -> Hierarchy:
-        for side in self.limits:
-            hierarchy, _ = merge_groups(hierarchy, side, tolerance, self.rng)
         return hierarchy
 
 

@@ -10,7 +10,7 @@ from ...runtime.limits import MAX_CELLS
 from .hierarchy import DOCUMENTS, SIDES, WORDS, Hierarchy, Network, int32_rows
 
 MAX_TOKENS = 2_000_000_000  # edge counts are int32
-MAX_BLOCKS = MAX_CELLS // 10  # document groups x word groups
+MAX_BLOCKS = MAX_CELLS  # document groups x word groups; a sweep holds an int32 for each
 NO_GROUP = -1
 _NAMES = ("document", "word")
 

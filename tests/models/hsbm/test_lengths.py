@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 import gensim_rg as rg
 from benchmarks.corpora import read_labelled
-from gensim_rg.models.hsbm import screen
+from gensim_rg.models.hsbm import pooling, screen
 from gensim_rg.models.hsbm.blocks import joining_cost, load_item, shift
 from gensim_rg.models.hsbm.combinatorics import log_factorial, log_partitions, log_table
 from gensim_rg.models.hsbm.hierarchy import DOCUMENTS, SIDES, WORDS, Hierarchy, Network, int32_rows
 from gensim_rg.models.hsbm.layout import lay_out
-from gensim_rg.models.hsbm.moves import _run, best_groups, merge_groups, move_items
-from gensim_rg.models.hsbm.screen import add_estimates, make_screen
+from gensim_rg.models.hsbm.moves import Regrouping, best_groups
 
 from . import slow
 
@@ -93,59 +93,79 @@ def test_sweeps_of_moves_and_merges_change_the_whole_length_as_they_report(seed,
     rng = np.random.default_rng(seed)
     _, hierarchy = random_hierarchy(rng, scale)
     for side in SIDES:
-        for sweep in (move_items, merge_groups):
-            moved, change = sweep(hierarchy, side, heat, rng)
-            assert moved.length - hierarchy.length == pytest.approx(change, abs=1e-7)
-            assert heat or change <= 0
-            upper, change = sweep(hierarchy.above(), side, heat, rng)
-            assert hierarchy.topped_with(upper).length - hierarchy.length == pytest.approx(change, abs=1e-7)
+        for part, whole in ((hierarchy, lambda moved: moved), (hierarchy.above(), hierarchy.topped_with)):
+            if part.num_groups[side] > 1:
+                regrouping = Regrouping(part, side, rng)
+                for sweep in (regrouping.move, regrouping.merge):
+                    sweep(heat)
+                    change = whole(regrouping.result()).length - hierarchy.length
+                    assert change == pytest.approx(regrouping.change, abs=1e-7)
+                    assert heat or regrouping.change <= 0
 
 
 @given(seeds, st.booleans())
-def test_the_screen_is_exact_under_a_single_parent(seed, finest):
+def test_pooling_adds_up_the_cells_however_it_is_sliced(seed, alone):
     rng = np.random.default_rng(seed)
-    counts = rng.poisson(3, (9, 12)) + np.eye(9, 12, dtype=int)
-    hierarchy = Hierarchy.of(Network(counts, finest=finest), [[np.arange(9) % 3], [np.arange(12) % 4]])
+    counts = rng.poisson(0.5, rng.integers(1, 12, size=2))
+    rows, columns = (rng.integers(4, size=size, dtype=np.int32) for size in counts.shape)
+    rows = np.arange(len(counts)) if alone else rows
+    expected = np.zeros((rows.max() + 1, columns.max() + 1), int)
+    np.add.at(expected, np.ix_(rows, columns), counts)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pooling, "_MOST_CELLS", rng.integers(1, 30))
+        found = pooling.pool(int32_rows(counts), None if alone else rows, columns)
+    assert len(found.data) == np.count_nonzero(expected)
+    np.testing.assert_array_equal(sparse.csr_array(found[::-1], shape=expected.shape).toarray(), expected)
+
+
+@pytest.mark.parametrize(("finest", "scale"), [(True, 2), (False, 2), (True, 700)])
+def test_under_a_single_parent_the_shortlists_hold_the_best_groups_within_the_margin(finest, scale):
+    rng, num_groups = np.random.default_rng(0), screen.PANEL + 20
+    counts = rng.poisson(rng.exponential(scale, (9, 200))) + 1
+    labels = np.arange(200, dtype=np.int32) % num_groups
+    labels[labels == 0], labels[0] = 1, 0  # alone in its group, so it gets a full list
+    hierarchy = Hierarchy.of(Network(counts, finest=finest), [[np.arange(9) % 3], [labels]])
     graph, blocks, bundle = lay_out(hierarchy, WORDS)
-    load_item(bundle, blocks, graph, 0)
-    shift(blocks, bundle, 0, -1)
-    estimates = np.zeros(4, np.float32)
-    add_estimates(log_table(), make_screen(log_table(), blocks), blocks, bundle, estimates)
-    exact = [joining_cost(log_table(), blocks, bundle, group) for group in range(4)]
-    assert np.diff(estimates) == pytest.approx(np.diff(exact), abs=1e-3)
-
-
-def test_the_smaller_screen_of_a_large_level_makes_the_same_moves(monkeypatch):
-    counts = np.random.default_rng(0).poisson(1, (40, 40))
-    hierarchy = Hierarchy.of(Network(counts, finest=True), [[np.arange(40) % 15]] * 2)
-    full, change = move_items(hierarchy, WORDS, 0.0, np.random.default_rng(0))
-    monkeypatch.setattr(screen, "_LARGE", 0)
-    small, _ = move_items(hierarchy, WORDS, 0.0, np.random.default_rng(0))
-    assert change < 0
-    np.testing.assert_equal(small.labels, full.labels)
+    degrees, noise, windows = (
+        counts.sum(axis=0),
+        rng.normal(size=300).astype(np.float32),
+        rng.integers(99, size=200),
+    )
+    lists = screen.shortlists(graph, blocks, labels, degrees, noise, windows)
+    assert (lists[0] >= 0).all()
+    slack = 0.02 if scale < 100 else 0.5  # ln q is taken along chords
+    for item, own in list(enumerate(labels))[1:]:
+        load_item(bundle, blocks, graph, item)
+        shift(blocks, bundle, own, -1)
+        costs = np.array([joining_cost(log_table(), blocks, bundle, group) for group in range(num_groups)])
+        shift(blocks, bundle, own, 1)
+        costs += noise[windows[item] :][:num_groups]
+        limit = costs[own] + screen._MARGIN + screen._MARGIN_PER_EDGE * degrees[item]
+        expected = np.minimum(np.sort(np.delete(costs, own))[: lists.shape[1]], limit)
+        assert np.where(lists[item] >= 0, costs[lists[item]], limit) == pytest.approx(expected, abs=slack)
 
 
 def test_a_side_may_have_more_groups_than_the_noise_has_offsets():
-    size = 40_000
-    network = Network(np.ones((size, 1)), finest=True)
-    hierarchy = Hierarchy.of(network, [[np.arange(size)], [np.zeros(1, int)]])
-    labels = hierarchy.labels[DOCUMENTS][0].copy()
-    change = _run(hierarchy, DOCUMENTS, labels, np.array([0]), False, 1.0, 0.0, np.random.default_rng(0))
-    assert change == pytest.approx(
-        hierarchy.relabelled(DOCUMENTS, labels).length - hierarchy.length, abs=1e-6
+    size = 17_000
+    hierarchy = Hierarchy.of(
+        Network(np.ones((size, 1)), finest=True), [[np.arange(size)], [np.zeros(1, int)]]
     )
+    regrouping = Regrouping(hierarchy, DOCUMENTS, np.random.default_rng(0))
+    regrouping.move(1.0)
+    assert regrouping.change == pytest.approx(regrouping.result().length - hierarchy.length, abs=1e-4)
 
 
 def test_moves_at_temperature_one_follow_the_posterior():
-    counts = np.array([[2, 1], [3, 1], [1, 2], [1, 3], [2, 1]])
+    counts = np.array([[60, 2], [50, 3], [2, 40], [1, 30], [1, 1]])  # only the last has a choice
     network, rng = Network(counts, finest=True), np.random.default_rng(0)
     options = [Hierarchy.of(network, [[np.array([0, 0, 1, 1, last])], [np.arange(2)]]) for last in (0, 1)]
     expected = 1 / (1 + math.exp(options[1].length - options[0].length))
     draws = []
     for _ in range(1500):
-        labels = options[0].labels[DOCUMENTS][0].copy()
-        _run(options[0], DOCUMENTS, labels, np.array([4]), False, 1.0, 0.0, rng)
-        draws.append(labels[4])
+        regrouping = Regrouping(options[0], DOCUMENTS, rng)
+        regrouping.move(1.0)
+        draws.append(regrouping.result().labels[DOCUMENTS][0][4])
+    assert 0.55 < expected < 0.9
     assert np.mean(draws) == pytest.approx(expected, abs=0.04)
 
 

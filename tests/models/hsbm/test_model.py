@@ -1,6 +1,7 @@
 import pickle
 from concurrent.futures import CancelledError
 
+import numba
 import numpy as np
 import pytest
 from gensim.corpora import Dictionary
@@ -13,7 +14,9 @@ import gensim_rg as rg
 from benchmarks.corpora import read_labelled
 from benchmarks.planted import Planted, plant, shuffle_tokens
 from gensim_rg.inputs.corpus import as_corpus
+from gensim_rg.models.hsbm import level as level_module
 from gensim_rg.models.hsbm import model as model_module
+from gensim_rg.models.hsbm import pooling, screen
 from gensim_rg.runtime import parallel, progress
 
 GROUPS, THEMES, WORDS = 12, 3, 600
@@ -80,6 +83,25 @@ def test_a_seed_repeats_and_others_differ():
     assert first.description_length != other.description_length
 
 
+def test_the_fit_is_the_same_on_any_number_of_threads(monkeypatch):
+    counts = np.kron(np.eye(70), np.full((3, 3), 20))  # equal groups, so that costs tie
+    counts[:100] += np.random.default_rng(0).poisson(0.05, (100, 210))
+    monkeypatch.setattr(screen, "_LEAST_WORK", 1)
+    monkeypatch.setattr(pooling, "_LEAST_CELLS", 100)
+    fits = []
+    for threads in (1, 3):
+        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
+        fits.append(rg.HsbmModel(counts))
+    assert fits[0].levels[0].num_topics > screen.PANEL
+    assert fits[0].description_length == fits[1].description_length
+    np.testing.assert_equal(*map(partition_of, fits))
+
+
+def test_a_billion_tokens_in_a_few_cells_are_fitted():
+    counts = np.kron(np.eye(2), np.full((2, 2), 2**27))
+    assert rg.HsbmModel(counts).levels[0].word_groups.tolist() in ([0, 0, 1, 1], [1, 1, 0, 0])
+
+
 def test_from_partition_restores_a_fit_with_or_without_its_top_level(model, counts):
     for levels in (partition_of(model), partition_of(model)[:-1]):
         restored = rg.HsbmModel.from_partition(counts, levels)
@@ -138,10 +160,15 @@ def test_groups_stay_within_the_limit_on_clusters_by_topics(counts, monkeypatch,
     assert (finest.num_topics, finest.num_topics * finest.num_clusters) == (5, limit)
 
 
-def test_topics_stay_within_the_limit_on_topics_by_words(counts, monkeypatch):
-    monkeypatch.setattr(model_module, "MAX_CELLS", 5 * WORDS)
-    with pytest.warns(rg.TopicWarning, match="limit"):
-        assert rg.HsbmModel(counts).levels[0].num_topics == 5
+def test_a_level_too_large_for_a_dense_array_still_shows_its_topics(model, monkeypatch):
+    level = model.levels[0]
+    last = level.get_topics()[-1]
+    monkeypatch.setattr(level_module, "MAX_CELLS", 5 * WORDS)
+    with pytest.raises(ValueError, match="coarser level"):
+        level.get_topics()
+    assert level.show_topic(GROUPS - 1, 1) == [(f"w{last.argmax()}", pytest.approx(last.max()))]
+    assert level.show_topics(-1, 1)[-1] == (GROUPS - 1, f'{last.max():.3f}*"w{last.argmax()}"')
+    assert len(level.show_topics(99)) == GROUPS
 
 
 def test_any_level_adapts_and_renormalizes(model, counts):
@@ -178,8 +205,8 @@ def test_a_fit_reports_progress(counts, monkeypatch, capsys, form):
     tqdm = progress.tqdm
     shown = {"disable": False, "delay": 0, "mininterval": 0}
     monkeypatch.setattr(progress, "tqdm", lambda items, **options: tqdm(items, **options | shown))
-    rg.HsbmModel(counts, **form)
-    assert "12 topics" in capsys.readouterr().err
+    finest = rg.HsbmModel(counts, **form).levels[0]
+    assert f"{finest.num_topics} topics" in capsys.readouterr().err
 
 
 def test_a_fit_ends_when_its_caller_has_gone(counts, monkeypatch):
@@ -225,4 +252,4 @@ def test_bad_partitions_are_refused(levels, message):
 
 def test_a_partition_too_large_to_count_is_refused():
     with pytest.raises(ValueError, match="limit"):
-        rg.HsbmModel.from_partition(sparse.eye_array(7000), [(np.arange(7000), np.arange(7000))])
+        rg.HsbmModel.from_partition(sparse.eye_array(20_001), [(np.arange(20_001),) * 2])

@@ -10,6 +10,8 @@ from benchmarks.hsbm.two_modes import aligned
 from benchmarks.planted import plant, shuffle_tokens
 from gensim_rg.models.hsbm.labelled import tally
 
+from . import slow
+
 ALONE = {"overlap": True, "group_documents": False}
 BANK = 60
 
@@ -37,7 +39,8 @@ def test_with_documents_alone_a_word_of_two_topics_is_in_both(model, labels):
     assert level.document_groups.tolist() == list(range(300))
     assert (model.get_topics() > 0).sum(axis=0).tolist() == [1] * BANK + [2]
     assert model.description_length <= rg.overlap_description_length(labels)
-    assert model.description_length == pytest.approx(rg.overlap_description_length(model))
+    assert model.published_length == pytest.approx(rg.overlap_description_length(model))
+    assert model.description_length == model.published_length
     np.testing.assert_array_equal(rg.adapt(model).counts.sum(axis=0), np.bincount(labels[1]))
     assert rg.adapt(level).num_topics == 3
 
@@ -48,6 +51,17 @@ def test_context_decides_the_topic_of_a_shared_word_in_a_new_document(model):
         assert (topic, share) == (model.level.word_groups[word], pytest.approx(1, abs=0.01))
     with pytest.raises(ValueError, match="its own group"):
         model.get_document_cluster([(0, 1)])
+
+
+def test_a_level_pickled_by_the_first_release_opens(model):
+    level = model.level
+    kept = ("corpus", "num_clusters", "num_topics", "document_groups", "word_groups")
+    released = object.__new__(type(level))
+    vars(released).update({name: getattr(level, name) for name in kept}, _tokens=level.token_topics())
+    opened = pickle.loads(pickle.dumps(released))
+    np.testing.assert_array_equal(opened.get_topics(), level.get_topics())
+    np.testing.assert_array_equal(opened.mixtures, level.mixtures)
+    assert opened.mixed_words.tolist() == [BANK]
 
 
 def test_mixtures_with_two_modes_are_recovered():
@@ -82,6 +96,17 @@ def test_the_nested_model_finds_the_shared_words_and_is_shorter_for_it(fits):
         assert len(fits[form].levels) > 2
         assert (top.num_topics, top.num_clusters, len(top.mixed_words)) == (1, 1, 0)
     assert "30 words and 0 documents mixed" in repr(fits["words"])
+
+
+def test_the_published_length_of_a_fit_is_the_papers(fits):
+    assert fits[False].published_length == fits[False].description_length
+    mixed = fits[True].levels[0]._mixed
+    ends = mixed.ends(0)
+    nodes = [owners[parts] for owners, parts in zip(mixed.owners, ends, strict=True)]
+    groups = [levels[0][parts] for levels, parts in zip(mixed.parts.labels, ends, strict=True)]
+    above = mixed.parts.above().length + slow.log_multisets(3, len(nodes[0])) + 2 * np.log(2)
+    for comparable, length in enumerate((fits[True].published_length, fits[True].description_length)):
+        assert length == pytest.approx(slow.labelled_length(*nodes, *groups, comparable) + above, abs=0.5)
 
 
 @pytest.mark.parametrize("form", ["words", True])

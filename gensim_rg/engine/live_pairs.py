@@ -28,10 +28,12 @@ from .em import FLOOR, MOST_NARROW, Factors, row_slices
 
 LEAST_SHARE = 3e-3  # of a count, for a topic to be paired with it
 SEED = 2  # times that share of the mean count
-ROUND = 30  # iterations
+PERIOD = 5  # iterations. Rounds start between periods, and their seeds briefly lower the likelihood
+ROUND = 8 * PERIOD
 _MOST_PAIRS = 6  # for each count, on average; with more, the model has not settled
-_PROBE_EVERY, _PROBED_DOCUMENTS = 3, 100
-_LEAST_PARTS, _COUNTS_PER_PART = 8, 500_000
+_TOPICS_PER_PAIR = 80  # of a whole row, which cost about as much as choosing and updating one pair
+_PROBED_DOCUMENTS = 100
+_LEAST_PARTS, _COUNTS_PER_TWO_PARTS = 8, 1_000_000
 
 
 class Fit:
@@ -54,7 +56,7 @@ class Fit:
         if not self._wait and factors.num_topics > MOST_NARROW:
             self._end_round()
             self._pairs = LivePairs(factors) if _has_settled(factors) else None
-            self._wait = ROUND if self._pairs else _PROBE_EVERY
+            self._wait = ROUND if self._pairs else PERIOD
         self._wait -= 1
         updated = self._pairs or factors
         score = updated.update_documents(scored=scored)
@@ -92,7 +94,9 @@ class LivePairs:
             own = counts.data[counts.indptr[rows.start] : counts.indptr[rows.stop]]
             return _Part(rows, own, count_of, document_of, word_of, cells, shares + chooser.seed)
 
-        self._parts = run_slices(choose, row_slices(counts, _LEAST_PARTS + counts.nnz // _COUNTS_PER_PART))
+        self._parts = run_slices(
+            choose, row_slices(counts, _LEAST_PARTS + counts.nnz // _COUNTS_PER_TWO_PARTS * 2)
+        )
         self._cells, self._words = _number(factors.word_table, [part.word_of for part in self._parts])
         self._topics = self._cells % factors.word_table.shape[1]
         self._set_words(self._words + chooser.seed)
@@ -170,7 +174,8 @@ class _Chooser:
 def _has_settled(factors: Factors) -> bool:
     size, chooser = factors.corpus.num_documents, _Chooser(factors)
     rows = np.arange(0, size, 1 + size // _PROBED_DOCUMENTS)
-    return chooser.fill(rows, np.empty((3, 0), np.uint32)) < _MOST_PAIRS * chooser.num_counts(rows)
+    most = min(_MOST_PAIRS, factors.num_topics / _TOPICS_PER_PAIR)
+    return chooser.fill(rows, np.empty((3, 0), np.uint32)) < most * chooser.num_counts(rows)
 
 
 def _number(table: Floats, cell_lists: list[Integers]) -> tuple[Integers, Floats]:
@@ -179,8 +184,7 @@ def _number(table: Floats, cell_lists: list[Integers]) -> tuple[Integers, Floats
     The table's memory serves for the look-up, since another of its size may not fit.
     """
     is_used = np.zeros(table.size, bool)
-    for listed in cell_lists:
-        is_used[listed] = True
+    run_slices(lambda listed: is_used.__setitem__(listed, True), cell_lists)
     cells = np.flatnonzero(is_used)
     values, places = table.ravel()[cells], table.ravel().view(np.uint32)
     places[cells] = np.arange(len(cells))

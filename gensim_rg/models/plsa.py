@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..engine.em import Factors
-from ..engine.live_pairs import Fit
+from ..engine.live_pairs import PERIOD, Fit
 from ..inputs.corpus import Corpus
 from ..inputs.documents import training_counts
 from ..runtime.arrays import Floats
@@ -15,7 +15,6 @@ from ..runtime.progress import progress
 from ..runtime.seeds import RandomState, as_seed, stream
 from .base import BundledModel
 
-_CHECK_EVERY = 5
 _MAX_ITERATIONS = 1000
 _TOLERANCE = 1e-3
 
@@ -79,11 +78,11 @@ def fit(factors: Factors, limit: int = _MAX_ITERATIONS, *, until_converged: bool
     previous = -np.inf
     with progress("Fitting pLSA", total=None if until_converged else limit) as bar, Fit(factors) as em:
         for iteration in range(1, limit + 1):
-            scored = until_converged and iteration % _CHECK_EVERY == 0
+            scored = until_converged and iteration % PERIOD == 0
             score = em.iterate(scored=scored)
             bar.update()
             if scored:
-                if score - previous <= _TOLERANCE * _CHECK_EVERY * abs(score - single_topic):
+                if score - previous <= _TOLERANCE * PERIOD * abs(score - single_topic):
                     return iteration
                 previous = score
     return limit

@@ -36,7 +36,7 @@ def test_what_describes_a_document_is_no_word(tmp_path, others, as_file):
 
 
 def test_a_word_in_every_document_is_a_word():
-    table = COUNTS.assign(year=COUNTS["flour"], the=COUNTS["oven"] + 4)
+    table = COUNTS.assign(year=COUNTS["flour"], the=COUNTS["oven"] + 4, rating=COUNTS["oven"])
     assert sampled(table).rows.vocabulary == tuple(table)
 
 
@@ -93,11 +93,3 @@ def test_a_frame_whose_rows_are_words_is_refused(name):
     with pytest.raises(ValueError, match="transpose"):
         sampled(COUNTS.T.rename(columns=name))
     assert len(sampled(COUNTS.set_axis(range(16), axis=1).rename(index="doc{}".format)).rows) == 30
-
-
-def test_a_scale_under_any_name_is_no_word():
-    draw = np.random.default_rng(0)
-    words = pd.concat([COUNTS] * 7, ignore_index=True).assign(
-        the=draw.poisson(3, 210), said=1, rating=draw.poisson(0.5, 210)
-    )
-    assert sampled(words.assign(Sterne=draw.integers(1, 6, 210))).rows.vocabulary == tuple(words)

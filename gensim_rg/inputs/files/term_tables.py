@@ -6,7 +6,7 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 
 from ...runtime.arrays import Floats, Mask
 from ..corpus import as_corpus
@@ -16,7 +16,7 @@ from .source import Source
 
 _LEAST_TERMS, _LEAST_ZEROS = 10, 0.3  # what tells counts of words from ratings and measurements
 _LEAST_ROWS = 5  # for the values to show that a column is no word
-_FIRST_YEAR, _LAST_YEAR, _TOP_RATING, _CHANCE = 1500, 2100, 12, 1e-6
+_FIRST_YEAR, _LAST_YEAR, _TOP_RATINGS = 1500, 2100, range(3, 13)
 _ID_NAMES = {"id", "doc", "document", "index"}  # in the first column; elsewhere they are words
 _NOT_A_WORD = re.compile(r"column \d+|doc(ument)?[_ ]?id|unnamed: \d+|__index_level_\d+__", re.IGNORECASE)
 _RATING_NAME = re.compile(r"(.*[_ .])?(rating|stars?|score|label|sentiment)", re.IGNORECASE)
@@ -97,11 +97,8 @@ def _describe_documents(names: list[str], numbers: Floats) -> Mask:
     marked |= len(numbers) >= 2 * _LEAST_ROWS and (np.diff(numbers, axis=0) >= 1).all(axis=0)
     is_year = (numbers >= _FIRST_YEAR) & (numbers <= _LAST_YEAR)
     marked |= (is_year | (numbers == 0)).all(axis=0) & (is_year.mean(axis=0) > 0.5)
-    # A rating keeps to its scale, which counts with the same mean would leave.
-    least, most, mean = numbers.min(axis=0), numbers.max(axis=0), np.abs(numbers.mean(axis=0))
-    is_scale = (least == 1) & ((special.pdtr(most, mean) - np.exp(-mean)) ** len(numbers) < _CHANCE)
     is_named = ((numbers >= 1).mean(axis=0) > 0.8) & [bool(_RATING_NAME.fullmatch(name)) for name in names]
-    marked |= (is_scale | is_named) & (most >= 3) & (most <= _TOP_RATING)
+    marked |= is_named & np.isin(numbers.max(axis=0).round(), _TOP_RATINGS)
     # No word outweighs all the others together in every document.
     while np.count_nonzero(~marked) > _LEAST_TERMS:
         counts = numbers * ~marked

@@ -7,7 +7,8 @@ from typing import Any
 
 import regex
 
-from .rows import Row, Table, cell_text
+from .rows import Row, Table, TextRows, cell_text
+from .source import Source
 
 SAMPLE_ROWS = 1_000
 COLUMN_OPTION = "column= (--column)"
@@ -19,12 +20,15 @@ _SAMPLE_CHARACTERS, _LEAST_SAMPLE_ROWS = 5_000_000, 40
 _USUAL_NAME = regex.compile(
     r"ab|(full.?|self|review.?|comment.?|tweet.?)?text|(abstract|body|comment|content|document|message|review|tweet)s?"
 )
+_ASIDE = regex.compile(  # a writer's profile, or a firm's answer to a review
+    r"(?i)(user|author|account|profile).?(description|bio|note)|reply|(owner|developer).?response|response.?from"
+)
 _MARKUP = regex.compile(r"<[^<>]*>|https?://\S+")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+|(?<!\S)\p{L}\d+(?!\S)")
 _RUNNING_WORD = regex.compile(r"(?<!\S)[\p{L}\p{M}'’-]++\s(?=\p{L})|[\p{Lo}\p{M}]{4,}")
 _CITATION_END, _LONGEST_CITATION = regex.compile(r"\d[).\]]*; "), 400
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{3}")
-_NUMBER = regex.compile(r"[-+(−$€£]?\d[\d\s.,:/+TZeE%)-]*( ?[AP]M)?( ?(UTC|GMT)[\d:+-]*)?")
+_NUMBER = regex.compile(r"[-+(−$€£]?\d[\d\s.,:/+TZeE%)-]*( ?[AP]M)?( ?(UTC|[A-Z]{2,3}T)[\d:+-]*)?")
 
 
 def frame_text_columns(frame: Any, wanted: Sequence[Any] = ()) -> list[Any]:
@@ -33,18 +37,33 @@ def frame_text_columns(frame: Any, wanted: Sequence[Any] = ()) -> list[Any]:
     if wanted:
         return [each if each in labels else labels[column_index(str(each), names, name)] for each in wanted]
     filled = (filter(None, map(cell_text, column.dropna())) for _, column in frame.items())
-    return [labels[text_column([list(islice(cells, SAMPLE_ROWS)) for cells in filled], names, name)]]
+    return [
+        labels[i] for i in text_columns([list(islice(each, SAMPLE_ROWS)) for each in filled], names, name)
+    ]
 
 
-def text_column(columns: Sequence[Sequence[str]], names: Sequence[str], source_name: str) -> int:
+def text_columns(columns: Sequence[Sequence[str]], names: Sequence[str], source_name: str) -> list[int]:
     """The column that reads most as prose. Numbers and a few repeated labels are not text."""
+    if "title" in names and "selftext" in names:  # Reddit, where many a post is only its title
+        return [names.index(name) for name in ("title", "selftext", "body") if name in names]
+    is_named = any(map(is_named_text, names, columns))
     scores = [
-        0 if _are_labels(cells) else prose_score(cells) * (2 if is_usual_name(name) else 1)
+        0
+        if _are_labels(cells) or (is_named and _ASIDE.search(name))
+        else prose_score(cells) * (2 if is_usual_name(name) else 1)
         for cells, name in zip(columns, names, strict=True)
     ]
     if not any(scores):
         raise ValueError(f"Found no column of text in {source_name}. Name one with {COLUMN_OPTION}.")
-    return scores.index(max(scores))
+    return [scores.index(max(scores))]
+
+
+def chosen_rows(source: Source, table: Table, chosen: list[int], are_alternatives: bool = False) -> TextRows:
+    """The rows, with a note of the columns that were chosen for the user."""
+    if len(table.columns) > 1:
+        names = (", or else " if are_alternatives else " and ").join(repr(table.columns[i]) for i in chosen)
+        source.notes.append(f"Took the text from column {names}; {COLUMN_OPTION} names another.")
+    return TextRows(source, table, chosen, are_alternatives)
 
 
 def sample_rows(rows: Iterable[Row]) -> list[list[str]]:
@@ -61,9 +80,7 @@ def sample_rows(rows: Iterable[Row]) -> list[list[str]]:
 def with_late_cells(table: Table, sample: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """The text may start far down, as when a survey gained its open question in a later wave."""
     empty = [i for i, cells in enumerate(sample) if not is_filled(cells)]
-    if not empty or any(
-        is_usual_name(table.columns[i]) and holds_prose(cells) for i, cells in enumerate(sample)
-    ):
+    if not empty or any(map(is_named_text, table.columns, sample)):
         return sample
     late = dict(zip(empty, by_column(sample_rows(table.cells(empty))), strict=False))
     return [late.get(i, cells) for i, cells in enumerate(sample)]
@@ -112,6 +129,11 @@ def plain_name(name: str) -> str:
 def is_usual_name(name: str) -> bool:
     """Whether text is commonly kept under this name, or this last part of a nested one."""
     return len(name) < 100 and bool(_USUAL_NAME.fullmatch(plain_name(name).rpartition(".")[2]))
+
+
+def is_named_text(name: str, cells: Sequence[str]) -> bool:
+    """A few sentences that recur, such as an API's status `message`, are no text."""
+    return is_usual_name(name) and holds_prose(cells) and len(set(cells)) > 3
 
 
 def is_filled(row: Row) -> bool:

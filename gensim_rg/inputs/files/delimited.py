@@ -6,7 +6,6 @@ csv.Sniffer and CleverCSV both split one column of prose at its punctuation, so 
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from statistics import mode
@@ -31,12 +30,12 @@ class Layout:
     is_quoted: bool = True
     is_spaced: bool = False  # a space follows each delimiter
 
-    def reader(self, lines: Iterable[str]) -> Any:
+    def reader(self, lines: Iterable[str], strict: bool = True) -> Any:
         csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
         tidy = (_SPACES_AFTER_QUOTE.sub("", line) if " " in line[-3:] else line for line in lines)
         quoting: Any = csv.QUOTE_MINIMAL if self.is_quoted else csv.QUOTE_NONE
         return csv.reader(
-            tidy, delimiter=self.delimiter, quoting=quoting, skipinitialspace=self.is_spaced, strict=True
+            tidy, delimiter=self.delimiter, quoting=quoting, skipinitialspace=self.is_spaced, strict=strict
         )
 
 
@@ -66,7 +65,8 @@ def find_layout(source: Source, usual_delimiter: str, has_columns: bool) -> Layo
     """The layout of a file that is known to be a table, perhaps of one column."""
     samples = _samples(source.head)
     regular = [each for each in samples if each.regularity >= _LEAST_REGULARITY]
-    usual = next(each for each in samples if each.delimiter == usual_delimiter)
+    unsure = [each for each in samples if each.is_ambiguous()]
+    usual = next(iter(unsure or (each for each in samples if each.delimiter == usual_delimiter)))
     has_names = bool(usual.rows) and _are_names(usual.rows[0])
     layout = Layout()
     if tables := [each for each in regular if each.has_columns()]:
@@ -75,9 +75,9 @@ def find_layout(source: Source, usual_delimiter: str, has_columns: bool) -> Layo
         layout = replace(usual.layout, width=len(usual.rows[0]))
     elif has_columns and usual in regular and len(usual.rows[0]) > 1:
         layout = usual.layout
-    elif has_names and usual.has_header and usual.regularity >= _SURE_REGULARITY:
+    elif unsure:
         raise ValueError(
-            f"Cannot tell whether {usual_delimiter!r} parts columns in {source.name}, or is punctuation. "
+            f"Cannot tell whether {usual.delimiter!r} parts columns in {source.name}, or is punctuation. "
             f"Name the text with column= (--column), {_AS_LINES}."
         )
     return replace(layout, is_quoted=_is_quoted(source.lines(newline=""), replace(layout, is_quoted=True)))
@@ -128,16 +128,24 @@ class _Sample:
         return has_labels or self.has_numbers or self.has_quotes
 
     def is_plain_table(self) -> bool:
-        if self.regularity < _SURE_REGULARITY or len(self.rows) < 3 or not self.has_columns():
+        if len(self.rows) < 3:
             return False
-        if self.delimiter == "," and not self.has_quotes:  # a clause can be short too
+        if self.regularity < _SURE_REGULARITY or not self.has_columns():
+            return self.is_ambiguous()
+        if self.is_spaced and self.delimiter != "\t":  # as in prose, which must lose no clause
+            has_labels = self.has_header or (self.has_numbers and sum(map(holds_prose, self.columns)) == 1)
+        elif self.delimiter == "," and not self.has_quotes:  # a clause can be short too
             has_labels = any(map(_are_codes, self.columns))
         else:
             has_labels = self.has_header or any(mostly(is_short, cells, 0.8) for cells in self.columns)
-        is_prose = self.is_spaced and self.delimiter != "\t"
-        return self._is_plainly_headed() or (
-            has_labels and not is_prose and any(map(holds_prose, self.columns))
-        )
+        return self._is_plainly_headed() or (has_labels and any(map(holds_prose, self.columns)))
+
+    def is_ambiguous(self) -> bool:
+        """Whether names stand above rows that could fill them, though nothing else may show columns."""
+        if not self.rows or not _are_names(names := self.rows[0]):
+            return False
+        is_ragged = any(map(is_usual_name, names)) and min(map(len, self.rows)) == len(names)
+        return is_ragged or (self.regularity >= _SURE_REGULARITY and self.has_header)
 
     def _is_plainly_headed(self) -> bool:
         return (self.has_header and self.has_numbers) or any(map(is_usual_name, self.header))
@@ -149,10 +157,7 @@ def _samples(lines: list[str]) -> list[_Sample]:
 
 
 def _parse(lines: list[str], layout: Layout) -> list[list[str]]:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):  # the rows before it still count; a real fault is reported when reading
-        rows.extend(filter(is_filled, layout.reader(lines)))
-    return rows
+    return list(filter(is_filled, layout.reader(lines, strict=False)))  # reading will report any fault
 
 
 def _is_quoted(lines: Iterator[str], layout: Layout) -> bool:

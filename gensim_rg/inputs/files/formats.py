@@ -4,7 +4,7 @@ import re
 
 from .delimited import looks_like_table
 from .options import FORMATS
-from .records import is_json
+from .records import ARCHIVE_PREFIX, is_json
 from .source import Source, suffix_of
 
 _BY_SUFFIX = {
@@ -14,6 +14,7 @@ _BY_SUFFIX = {
 }
 _BY_FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls", b"PAR1\x15": "parquet"}
 _BY_START = {  # of the filled lines, with single spaces
+    "json": ARCHIVE_PREFIX,
     "mm": r"%%MatrixMarket",
     "pubmed": r"PMID- ?\d+\n[A-Z]{2,4} ?- ",
     "ris": r"(.*\n){0,10}TY - \w+\n[A-Z][A-Z0-9] -",
@@ -23,7 +24,11 @@ _BY_START = {  # of the filled lines, with single spaces
     "uci": r"(\d+\n){3}\d+ \d+ \d",
     "ldac": r"(0\n)*\d+( \d+:\d[\d.]*)+(\n\d|$)",
 }
-_UNREADABLE = re.compile("docx?|odt|pdf|pptx|rtf|html|xml|tar|tgz|7z|rar|zst|dta|sav|rds|feather|pkl|pickle")
+_PRINTOUTS = {  # made for reading, with no tags to go by
+    "PubMed's format": r"1[.:] (.*\n)+(.*\. )?PMID: \d",
+    "CSV or RIS": r"Scopus\nEXPORT DATE",
+}
+_UNREADABLE = re.compile("docx?|odt|pdf|pptx|rtf|html?|xml|tar|tgz|7z|rar|zst|dta|sav|rds|feather|pkl|pickle")
 
 
 def format_of(source: Source, has_columns: bool) -> str:
@@ -41,6 +46,12 @@ def format_of(source: Source, has_columns: bool) -> str:
     for file_format, pattern in _BY_START.items():
         if re.match(pattern, start):
             return file_format
+    for better, pattern in _PRINTOUTS.items():
+        if re.match(pattern, start):
+            raise ValueError(
+                f"{source.name} lists references for print, with many lines to each. Export them again as "
+                f"{better}, or read each line as a document with format='txt' (--format txt)."
+            )
     is_one_value = len(lines) == 1 or start[:2] in ("[\n", "{\n")
     if re.match(r'[\[{][\s\[{]*"', start) and (is_one_value or all(map(is_json, lines[:5]))):
         return "json"

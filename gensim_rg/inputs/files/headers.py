@@ -16,6 +16,8 @@ _PROMPTS = (  # how a survey's question shows
     ),
 )
 _MOST_PROMPTS = 0.05  # among the answers
+_CODE, _LEAST_CODES = re.compile(r"(?=.{,50}$).*\d"), 10  # an id, or a date in any language
+_WHO = re.compile(r"(full |user ?)?name|e-?mail( address)?|author|participant|respondent|speaker")
 _REMARK = re.compile(r"# |sep=|```")
 
 
@@ -31,6 +33,7 @@ class TableTop:
         self.text = max(wordy, key=lambda i: prose_score(columns[i][:100]))
         self.length = median([len(cell) for cell in columns[self.text] if cell.strip()] or [0])
         self.labels = {i: Counter(columns[i]) for i in wordy}
+        self.coded = [i for i in wordy if i != self.text and mostly(_CODE.match, columns[i], 1)]
         self.empty = [i for i in wordy if not "".join(self.labels[i]).strip()]
         self.is_wide = median(map(_num_filled, self.body)) > 1
 
@@ -52,17 +55,24 @@ class TableTop:
         # Sorting a file, or joining several, can leave its header among the data.
         sunken = [i for i in usual if self._names_numbers(rows[i]) or (i == 1 and not self.is_wide)]
         asked = [start] if not sunken and self._asks(rows[start]) else []
-        if candidates := named + [i for i in usual if i < first_data] + asked + likely + sunken:
+        signed = [start] if self._heads_people(rows[start]) else []
+        if candidates := named + [i for i in usual if i < first_data] + asked + likely + sunken + signed:
             return min(candidates[0], first_data), candidates[0]
         return next((i for i, row in rows.items() if not self._is_title(row) or self._is_long(row)), 0), None
 
     def num_subheadings(self, header: int) -> int:
-        """The rows below the header that belong to it: one of units, or the two that Qualtrics writes."""
+        """The rows below the header that belong to it: units, or what Qualtrics and SurveyMonkey write."""
         below = self.rows[header + 1 : header + 3]
         for number, row in enumerate(below, 1):
-            if row[0].startswith('{"ImportId"'):
+            if row[0].startswith('{"ImportId"') or "Open-Ended Response" in row:
                 return number
-        return sum(self._names_numbers(row) and not (row[0] + row[self.text]).strip() for row in below[:1])
+        return sum(map(self._is_subheading, below[:1]))
+
+    def _is_subheading(self, row: list[str]) -> bool:
+        """Units, or a longer name for each column of numbers, unlike a row's repeated "NA"."""
+        names = {row[i] for i in self.numeric if row[i].strip() and not is_number(row[i])}
+        are_units = self._names_numbers(row) and not (row[0] + row[self.text]).strip()
+        return are_units or len(names) == len(self.numeric) > 2
 
     def _preamble(self, first_gap: int) -> int:
         """The rows that are set apart from the header, by a mark such as # or by a blank row."""
@@ -92,14 +102,17 @@ class TableTop:
             for prompt in _PROMPTS
         )
 
+    def _heads_people(self, row: list[str]) -> bool:
+        return bool(_WHO.fullmatch(plain_name(row[0]))) and any(row[1:]) and not self._has_label(row)
+
     def _is_title(self, row: list[str]) -> bool:
         return self.is_wide and _num_filled(row) == 1 and bool(row[0].strip())
 
     def _is_data(self, row: list[str]) -> bool:
-        if self.is_wide and _num_filled(row) == 1:
+        if (self.is_wide and _num_filled(row) == 1) or self._names_numbers(row):
             return False
         if numbers := [row[i] for i in self.numeric if row[i].strip()]:
-            return not self._names_numbers(row) and (bool(row[self.text].strip()) or len(numbers) > 1)
+            return bool(row[self.text].strip()) or len(numbers) > 1
         return self._has_label(row) or self._is_long(row)
 
     def _has_label(self, row: list[str]) -> bool:
@@ -114,9 +127,11 @@ class TableTop:
         return heads_text or heads_nothing or self._names_numbers(row)
 
     def _names_numbers(self, row: list[str]) -> bool:
-        """Whether words stand above the columns of numbers. A few columns may be named for years."""
-        cells = [row[i] for i in self.numeric if row[i].strip()]
-        return bool(cells) and 2 * sum(map(is_number, cells)) < len(cells) + is_usual_name(row[self.text])
+        """Whether words stand above the numbers, or else the codes. A few columns may be named for years."""
+        if cells := [row[i] for i in self.numeric if row[i].strip()]:
+            return 2 * sum(map(is_number, cells)) < len(cells) + is_usual_name(row[self.text])
+        is_ample = not self.numeric and len(self.body) >= _LEAST_CODES
+        return is_ample and any(row[i].strip() and not _CODE.match(row[i]) for i in self.coded)
 
     def _is_long(self, row: list[str]) -> bool:
         return not is_short(row[self.text]) and (self.is_wide or 2 * len(row[self.text]) >= self.length)

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import repeat
 
-from .columns import COLUMN_OPTION, by_column, column_index, sample_rows, text_column, with_late_cells
+from .columns import (
+    COLUMN_OPTION,
+    by_column,
+    chosen_rows,
+    column_index,
+    sample_rows,
+    text_columns,
+    with_late_cells,
+)
 from .counts import count_rows
 from .delimited import delimited_rows, find_layout
 from .folders import folder_rows
@@ -97,9 +105,6 @@ def _table_rows(source: Source, table: Table, options: FileOptions) -> TextRows 
         return TextRows(source, table, [0])
     if is_count := count_columns(table.columns, sample, options.format == "dtm"):
         return table_counts(source, table, is_count)
-    best = text_column(with_late_cells(table, sample), table.columns, source.name)
-    if len(table.columns) > 1:
-        source.notes.append(
-            f"Took the text from column {table.columns[best]!r}; {COLUMN_OPTION} names another."
-        )
-    return TextRows(source, table, [best])
+    return chosen_rows(
+        source, table, text_columns(with_late_cells(table, sample), table.columns, source.name)
+    )

@@ -11,21 +11,29 @@ from ..streams import MAX_CELL, MAX_UNPACKED
 from .columns import (
     COLUMN_OPTION,
     SAMPLE_ROWS,
+    chosen_rows,
     column_index,
     holds_prose,
+    is_named_text,
     is_usual_name,
     mostly,
     plain_name,
     prose_score,
-    text_column,
+    text_columns,
 )
 from .rows import Table, TextRows, cell_text
 from .source import Source
 
 Record = dict[str, Any]
 
+ARCHIVE_PREFIX = r"\Awindow\.YTD\.[\w.]+ = "  # Twitter's archive of an account is JSON after this
+
 _MOST_WRAPPER_KEYS = 5
-_WHOLE_TEXTS = ("extended_tweet.full_text", "note_tweet.text", "full_text")  # where `text` is cut short
+_WHOLE_TEXTS = [  # where a tweet's `text` is cut short
+    owner + field
+    for owner in ("retweeted_status.", "")
+    for field in ("extended_tweet.full_text", "note_tweet.text", "full_text", "text")
+]
 _FIELD_NAME = re.compile("(title|description|question|answer|text|abstract)s?|summary|body|content|review")
 _DETAILS = ("id", "ids", "label", "labels", "tags")  # lists that are no class of documents
 _decode = json.JSONDecoder(strict=False).decode
@@ -41,7 +49,8 @@ def json_rows(source: Source, wanted: Sequence[str]) -> TextRows:
             raise ValueError(
                 f"{source.name} is over {MAX_UNPACKED / 1e9:g} GB, the limit. Save it as JSON Lines."
             )
-    records = list(map(_record, _items(_parse("".join(source.lines()), source.name), wanted, source.notes)))
+    value = _parse(re.sub(ARCHIVE_PREFIX, "", "".join(source.lines())), source.name)
+    records = list(map(_record, _items(value, wanted, source.notes)))
     return _record_rows(source, lambda: records, wanted)
 
 
@@ -70,7 +79,11 @@ def _record_rows(source: Source, records: Callable[[], Iterable[Record]], wanted
     if next(iter(records()), None) is None:
         return TextRows(source, table, [0])
     cells = [[cell_text(record[key]) for record in samples[key]] for key in keys]
-    best = keys[text_column(cells, keys, source.name)]
+    own = any(is_named_text(key, each) for key, each in zip(keys, cells, strict=True) if "." not in key)
+    # Beside a record's own text, nested ones are someone else's: a profile, a quotation or replies.
+    rivals = [[] if own and "." in key else each for key, each in zip(keys, cells, strict=True)]
+    found = text_columns(rivals, keys, source.name)
+    best = keys[found[0]]
 
     def stands_in(key: str, values: list[str]) -> bool:
         """Whether records that lack the best field keep their text in this one."""
@@ -79,13 +92,10 @@ def _record_rows(source: Source, records: Callable[[], Iterable[Record]], wanted
             return (any(lacking) or len(lacking) == SAMPLE_ROWS > len(samples[best])) and holds_prose(values)
         return all(lacking) and holds_prose(values) and 2 * len(set(values)) > len(values)
 
-    whole = (key for key in _WHOLE_TEXTS if key in keys and best in ("text", *_WHOLE_TEXTS))
+    whole = (key for key in _WHOLE_TEXTS if key in keys and best in _WHOLE_TEXTS)
     others = (key for key, values in zip(keys, cells, strict=True) if stands_in(key, values))
-    chosen = dict.fromkeys((*whole, best, *others))
-    if len(keys) > 1:
-        fields = ", or else ".join(map(repr, chosen))
-        source.notes.append(f"Took the text from the field {fields}; {COLUMN_OPTION} names another.")
-    return TextRows(source, table, list(map(keys.index, chosen)), are_alternatives=len(chosen) > 1)
+    chosen = found if found[1:] else list(map(keys.index, dict.fromkeys((*whole, best, *others))))
+    return chosen_rows(source, table, chosen, are_alternatives=len(chosen) > len(found))
 
 
 def _json_lines(source: Source) -> Iterator[Any]:
@@ -123,6 +133,8 @@ def _items(value: Any, wanted: Sequence[str], notes: list[str]) -> list[Any]:
         if len(set(map(len, inner))) == 1 and len(inner[0]) > len(inner) and not _all(dict, inner[0]):
             return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
     arrays = {path: items for path, items in _fields(value) if isinstance(items, list) and items}
+    if _all(dict, arrays.get("data")):  # an API's answer, perhaps beside the users and posts that it cites
+        arrays = {"data": arrays["data"]}
     are_alike = len(value) > _MOST_WRAPPER_KEYS and len(set(map(type, inner))) == 1
     if not arrays or (are_alike and not _all(dict, inner[0])):  # each key names a document
         return [{"key": key} | _record(item) for key, item in value.items()]

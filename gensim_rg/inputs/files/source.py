@@ -1,4 +1,8 @@
-"""A local file or a pipe, as bytes and as text."""
+"""A local file or a pipe, as bytes and as text.
+
+chardet names encodings, because charset-normalizer reads Windows text with one £ or é as cp1250 or cp932.
+smart_open would fetch a path that looks like a URL, and tells compression by a name, which pipes lack.
+"""
 
 import codecs
 import io

@@ -145,3 +145,42 @@ def test_a_reference_needs_no_closing_tag_and_counts_its_title_once(tmp_path):
         read(write(tmp_path, "a.ris", "TY  - JOUR\nTI  - Loaf\nT1  - Loaf\nN2  - Bread\n" * 2))
         == ["Loaf Bread"] * 2
     )
+
+
+LONGER = [f"{story} and so it goes on and on " * 3 for story in STORIES]
+TWEETS = [{"id": i, "text": story} for i, story in enumerate(STORIES)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        as_lines(tweet | {"quoted_status": {"text": LONGER[tweet["id"]]}} for tweet in TWEETS),
+        as_lines({"text": f"RT @ann: {tweet['text'][:25]}…", "retweeted_status": tweet} for tweet in TWEETS),
+        json.dumps({"data": TWEETS, "includes": {"tweets": [{"id": 9, "text": text} for text in LONGER]}}),
+        as_lines({"message": "The request was a success", "result": tweet} for tweet in TWEETS),
+        "window.YTD.tweets.part0 = " + json.dumps([{"tweet": tweet} for tweet in TWEETS], indent=2),
+    ],
+    ids=["quotations", "retweets", "includes", "status", "archive"],
+)
+def test_a_tweet_is_its_own_whole_text(tmp_path, content):
+    assert read(write(tmp_path, "tweets.js", content)) == STORIES
+
+
+def test_a_reddit_post_is_its_title_and_any_text(tmp_path):
+    posts = [{"title": "Bread", "selftext": STORIES[0]}, {"title": STORIES[1], "selftext": ""}]
+    posts.append({"body": STORIES[2]})
+    pd.DataFrame(posts * 9).to_csv(tmp_path / "a.csv")
+    for path in (tmp_path / "a.csv", write(tmp_path, "a.jsonl", as_lines(posts * 9))):
+        assert read(path) == [f"Bread {STORIES[0]}", *STORIES[1:3]] * 9
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1. J Bak. 2020 Jan;3(1):1-9.\n\nLoaves\n\nLee K.\n\nBread rose\ntoday.\n\nPMID: 12 [Indexed]\n",
+        "Scopus\nEXPORT DATE: 02 January 2024\n\nLee K.\nLoaves\n(2020) J Bak\n\nABSTRACT: Bread rose\n",
+    ],
+)
+def test_references_for_print_are_not_read_line_by_line(tmp_path, content):
+    with pytest.raises(ValueError, match="Export them again.*--format txt"):
+        read(write(tmp_path, "a.txt", content))

@@ -239,3 +239,63 @@ def test_a_spaced_comma_under_names_needs_labels_or_an_option(tmp_path):
 def test_a_first_text_that_asks_is_no_header_beside_its_id(tmp_path):
     texts = ["Is the bread any good at the bakery by the harbour?", *TEXTS]
     assert read(write(tmp_path, "a.csv", as_csv((f"doc{i}", text) for i, text in enumerate(texts)))) == texts
+
+
+WHY = "Please tell us why you gave this score"
+
+
+@pytest.mark.parametrize(
+    ("top", "start"),
+    [
+        ([["Timestamp", WHY]], "2024/03/{i} 1:05:00 PM EST"),
+        ([["When", WHY]], "{i} März 2024"),
+        ([["Name", WHY]], "Ann {name}"),
+        ([["StartDate", "Progress", "Q1", "Q2"], ["Start Date", "Progress", "Your age", WHY]], "{i},100,3"),
+        ([["Respondent ID", WHY], ["", "Open-Ended Response"]], "{i}"),
+    ],
+    ids=["Google Forms", "dates", "names", "Qualtrics for Excel", "SurveyMonkey"],
+)
+def test_a_surveys_header_is_no_answer(tmp_path, top, start):
+    rows = ([*start.format(i=i, name="e" * i).split(","), text] for i, text in NUMBERED)
+    assert read(path := write(tmp_path, "a.csv", as_csv([*top, *rows]))) == TEXTS
+    assert list(read_table(path)) == top[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "other"),
+    [([], ["doc0"], ["doc1"]), ([], ["Speaker"], ["Speaker"]), ([[*"abc", "text"]], ["NA"] * 3, [1, 2, 3])],
+)
+def test_a_first_answer_is_no_header(tmp_path, header, first, other):
+    rows = [*header, [*first, TEXTS[0]], *([*other, text] for text in TEXTS[1:])]
+    assert read(write(tmp_path, "a.csv", as_csv(rows))) == TEXTS
+
+
+@pytest.mark.parametrize("mark", [", ", "; ", " | "])
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [("who,remark\n", "Ann,{text}"), ("who,remark\n", 'p{i},"{text}"'), ("", "{i},sea,{text}")],
+)
+def test_a_spaced_table_named_txt(tmp_path, mark, header, row):
+    content = header + "\n".join(row.format(i=i, text=text) for i, text in NUMBERED)
+    assert read(write(tmp_path, "a.txt", content.replace(",", mark))) == TEXTS
+
+
+@pytest.mark.parametrize("line", ["{0}, and so {0}, 1999", 'Ann said, "{0}"', "Yes, {0}"])
+def test_regular_clauses_in_a_txt_stay_whole(tmp_path, line):
+    lines = list(map(line.format, TEXTS))
+    assert read(write(tmp_path, "a.txt", "\n".join(lines))) == lines
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+@pytest.mark.parametrize("mark", [",", ", ", ";"])
+def test_unquoted_text_under_a_header_is_not_mixed_with_its_labels(tmp_path, name, mark):
+    lines = ["kind,text", *(f"sea,{text}" + ",and more" * (i % 3) for i, text in NUMBERED)]
+    with pytest.raises(ValueError, match="--format txt"):
+        read(write(tmp_path, name, "\n".join(lines).replace(",", mark)))
+
+
+@pytest.mark.parametrize("aside", ["replyContent", "user_description", "author.description"])
+def test_a_longer_reply_or_profile_is_not_the_text(tmp_path, aside):
+    longer = [f"{text} " * 9 for text in TEXTS]
+    assert frame_text_columns(pd.DataFrame({"content": TEXTS, aside: longer})) == ["content"]
+    assert frame_text_columns(pd.DataFrame({"question": TEXTS, aside: longer})) == [aside]

@@ -1,13 +1,17 @@
 """One way to fit each family of topic models that a sweep can run."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from functools import partial
+from inspect import signature
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..inputs.corpus import Corpus
 from ..inputs.documents import training_counts, training_tokens
+from ..inputs.files.options import FileOptions
+from ..inputs.text.options import CleaningOptions
 from ..inputs.tokens import Tokens
 from ..inputs.vocabulary import words_or_ids
 from ..runtime.limits import whole_number
@@ -17,28 +21,39 @@ from .glda import GldaModel
 from .plsa import PlsaModel
 from .vlda import VldaModel
 
+Options = dict[str, Any]
+
+_READING = {"column"} | {each.name for kind in (FileOptions, CleaningOptions) for each in fields(kind)}
 _ONLINE_OPTIONS = {"update_every", "chunksize", "decay", "offset"}
 
 
 class Family(NamedTuple):
-    """`read(corpus, id2word, options)` runs once; `fit(what it read, T, seed, **options)` for each T."""
+    """How to read a corpus once, and then to fit each T."""
 
-    read: Callable[[Any, Any, dict[str, Any]], Corpus | Tokens]
-    fit: Callable[..., Any]
+    read: Callable[[Any, Any, Options, Options], Corpus | Tokens]  # corpus, id2word, and what `split` gives
+    fit: Callable[..., Any]  # what was read, T, seed, **the model's options
     holds_gil: bool
+    shadows: tuple[str, ...] = ()  # the model's own options that are named like the corpus's
+
+    def split(self, options: Options) -> tuple[Options, Options]:
+        """The options for reading the corpus, and those for the model."""
+        reading = {name: options[name] for name in options if name in _READING and name not in self.shadows}
+        return reading, {name: options[name] for name in options if name not in reading}
 
 
-def _read_counts(corpus: Any, id2word: Any, options: dict[str, Any]) -> Corpus:
-    return training_counts(corpus, id2word, {})[0]
+def _read_counts(corpus: Any, id2word: Any, reading: Options, options: Options) -> Corpus:
+    return training_counts(corpus, id2word, reading)[0]
 
 
-def _read_tokens(corpus: Any, id2word: Any, options: dict[str, Any]) -> Tokens:
-    return training_tokens(corpus, id2word, {}, keep_order=False)[0]
+def _read_tokens(corpus: Any, id2word: Any, reading: Options, options: Options) -> Tokens:
+    return training_tokens(corpus, id2word, reading, keep_order=False)[0]
 
 
-def _read_for_glda(corpus: Any, id2word: Any, options: dict[str, Any]) -> Tokens:
+def _read_for_glda(corpus: Any, id2word: Any, reading: Options, options: Options) -> Tokens:
     window = whole_number("window", options.get("window", 1), 0)
-    return training_tokens(corpus, id2word, {}, keep_order=window > 0)[0]
+    # Given tokens, GldaModel would not look at keywords that are not its own. The reader refuses them.
+    unknown = {name: options[name] for name in options if name not in signature(GldaModel).parameters}
+    return training_tokens(corpus, id2word, reading | unknown, keep_order=window > 0)[0]
 
 
 def _fit_bundled(
@@ -51,7 +66,7 @@ def _fit_gensim(corpus: Corpus, num_topics: int, seed: int, **options: Any) -> A
     from gensim.models import LdaModel
 
     # gensim's own defaults undertrain, and spend time on a perplexity that is only logged.
-    defaults: dict[str, Any] = {"passes": 10, "eval_every": None}
+    defaults: Options = {"passes": 10, "eval_every": None}
     if _ONLINE_OPTIONS.isdisjoint(options):
         # `update_every=0` alone still damps each update, and refits alpha to each chunk. In float32, the
         # epsilon that gensim adds to a word's probability outweighs a rare word's, and the word is lost.
@@ -84,5 +99,5 @@ FAMILIES = {
     "vlda": Family(_read_counts, partial(_fit_bundled, VldaModel), holds_gil=False),
     "glda": Family(_read_for_glda, partial(_fit_bundled, GldaModel), holds_gil=False),
     "gensim": Family(_read_counts, _fit_gensim, holds_gil=True),
-    "tomotopy": Family(_read_tokens, _fit_tomotopy, holds_gil=True),
+    "tomotopy": Family(_read_tokens, _fit_tomotopy, holds_gil=True, shadows=("min_df",)),
 }

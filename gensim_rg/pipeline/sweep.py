@@ -65,7 +65,8 @@ def sweep(
     random_state : the seed of every fit, so a point does not depend on the rest of the grid.
     cache : a folder in which each finished fit leaves a small file, for any later process to reuse.
     options : passed to the model, such as `window=0` for "glda". "gensim" makes 10 `passes` of batch
-        EM and "tomotopy" 200 `iterations` unless told otherwise.
+        EM and "tomotopy" 200 `iterations` unless told otherwise. Those that say how a path is read and
+        text is cleaned work as in `suggest`, but "tomotopy" keeps its own `min_df`.
 
     Returns
     -------
@@ -81,7 +82,8 @@ def sweep(
         raise ValueError(f"model must be one of {', '.join(map(repr, FAMILIES))}, not {model!r}.")
     sizes = _read_sizes(num_topics)
     seed = as_seed(random_state)
-    documents = FAMILIES[model].read(corpus, id2word, options)
+    reading, options = FAMILIES[model].split(options)
+    documents = FAMILIES[model].read(corpus, id2word, reading, options)
     counts = (documents.corpus if isinstance(documents, Tokens) else documents).counts
     check_model_size(sizes[-1], counts.shape[1])
 

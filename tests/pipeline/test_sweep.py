@@ -77,6 +77,20 @@ def test_each_point_is_the_entropy_of_that_fit(model):
     np.testing.assert_allclose(curve.entropy, [rg.renyi_entropy(fit_by_hand(model, t)) for t in (6, 4, 2)])
 
 
+@pytest.mark.parametrize("model", QUICK)
+def test_file_and_cleaning_options_apply_to_every_model(model, tmp_path):
+    path, texts = tmp_path / "rows.csv", [" ".join(text) for text in TEXTS]
+    path.write_text("notes,body\n" + "".join(f"{text[:40]},{text}\n" for text in texts))
+    options = {"num_topics": [3], "model": model, "tokenized": True, **QUICK[model]}
+    chosen = rg.sweep(path, column="notes", max_words=12, **options).entropy
+    assert chosen == rg.sweep([text[:40] for text in texts], max_words=12, **options).entropy
+    assert chosen != rg.sweep(path, column="notes", **options).entropy
+
+
+def test_tomotopy_keeps_its_own_min_df():
+    assert module.FAMILIES["tomotopy"].split({"min_df": 0, "max_df": 1}) == ({"max_df": 1}, {"min_df": 0})
+
+
 def test_it_plots_beside_a_renormalized_curve():
     ax = rg.renormalize(rg.PlsaModel(BAGS, 6)).plot(Figure().subplots())
     curve = rg.sweep(BAGS, range(2, 5))
@@ -157,6 +171,7 @@ def test_fits_without_two_live_topics_are_left_out():
         ({"num_topics": range(2, 10**12)}, ValueError, "limits"),
         ({"model": "glda"}, ValueError, "word order"),
         ({"passes": 3}, TypeError, "passes"),
+        ({"model": "glda", "window": 0, "passes": 3}, TypeError, "passes"),
     ],
 )
 def test_bad_input_is_named(options, error, message):

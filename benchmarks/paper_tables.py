@@ -1,4 +1,4 @@
-"""Tables 1 and 2 and section 3.9 of Koltcov and Ignatenko (2020), rebuilt. Times are process CPU seconds.
+"""Tables 1 and 2 and section 3.9 of Koltcov and Ignatenko (2020), rebuilt. Times are ratios of CPU time.
 
 NUMBA_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python -m benchmarks.paper_tables CORPORA_FOLDER
 
@@ -8,7 +8,7 @@ Each finished fit is kept in .benchmark-cache/paper, so the run resumes. Delete 
 import argparse
 import time
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import joblib
@@ -20,6 +20,7 @@ import gensim_rg as rg
 from gensim_rg.models.families import FAMILIES
 
 from .corpora import read_labelled
+from .markdown import markdown
 
 UNLABELLED, SAMPLE_SIZE = "timing_imdb", 5000
 CORPORA = ("lenta10", "20ng", UNLABELLED)
@@ -27,12 +28,13 @@ FULL_GRID = range(2, 101)
 FINE_GRID = (*range(2, 31), 35, 40, 50, 60, 70, 80, 90, 100)
 COARSE_GRID = (2, 5, 8, 11, 14, 17, 20, 25, 35, 60, 100)
 SELECTIONS = ("random", "entropy", "kl")
+OTHER_SEEDS = (1, 2)  # of the large model alone
 NEAR = 1.5  # a minimum is near another when they differ by at most this factor
 CLAIMED_SPEED_UP = 30
 
 # name: (model, options, grid). Section 3.9 adds ordinary Gibbs LDA for the unlabelled corpus.
 MODELS = {
-    "VLDA": ("gensim", {"passes": 5}, COARSE_GRID),
+    "VLDA": ("vlda", {}, COARSE_GRID),
     "GLDA": ("glda", {"window": 1, "iterations": 100}, COARSE_GRID),
     "pLSA": ("plsa", {}, FINE_GRID),
     "Gibbs LDA": ("glda", {"window": 0, "iterations": 100}, COARSE_GRID),
@@ -63,7 +65,8 @@ class Experiment:
     curves: dict  # "successive" and each of SELECTIONS
     seconds: dict  # "one fit" and each of SELECTIONS
     grid_seconds: list  # in the order of the successive curve
-    solution: rg.TopicSolution
+    other_minima: list  # of entropy merging, for OTHER_SEEDS
+    words_lost: int  # that have under 0.01 of a token in the large model
 
     @property
     def full_grid_seconds(self):
@@ -86,9 +89,11 @@ def read(folder, corpus, model, window):
     texts = read_labelled(folder, corpus)[1]
     if corpus == UNLABELLED:
         texts = [texts[i] for i in np.random.default_rng(0).choice(len(texts), SAMPLE_SIZE, replace=False)]
-    options = {"window": window, "iterations": 1} if model == "glda" else {}
-    rg.sweep(texts[:: 1 if options else 100], [2], model, **options)
-    return FAMILIES[model].read(texts, None, options)
+    options = {"window": window} if model == "glda" else {}
+    documents = FAMILIES[model].read(texts, None, {}, options)
+    sizes = [2] if options else range(4, 101, 16)  # EM has a kernel for each multiple of 16 topics
+    rg.sweep(documents, sizes, model, iterations=12 if model == "plsa" else 1, **options)
+    return documents
 
 
 @memory.cache
@@ -97,46 +102,48 @@ def fit_one_size(folder, corpus, model, options, size):
 
 
 @memory.cache
-def fit_and_renormalize(folder, corpus, model, options):
+def fit_and_renormalize(folder, corpus, model, options, seed):
     documents = read(folder, corpus, model, options.get("window"))
-    fitted, fit_seconds = timed(FAMILIES[model].fit, documents, FULL_GRID[-1], 0, **options)
+    fitted, fit_seconds = timed(FAMILIES[model].fit, documents, FULL_GRID[-1], seed, **options)
     curves, seconds = {}, {"one fit": fit_seconds}
     for select in SELECTIONS:
         rg.renormalize(np.eye(3), select)  # load the kernels
         curves[select], seconds[select] = timed(rg.renormalize, fitted, select)
-    return curves, seconds, rg.adapt(fitted)
+    return curves, seconds, int((fitted.counts.sum(axis=0) < 0.01).sum())
 
 
 def run(folder, corpus, name):
     model, options, grid = MODELS[name]
-    points, grid_seconds = zip(
-        *(fit_one_size(folder, corpus, model, options, t) for t in grid[::-1]), strict=True
-    )
-    columns = ("num_topics", "density", "energy", "entropy", "log_partition")
-    successive = rg.Curve(*(np.concatenate([getattr(p, c) for p in points]) for c in columns), "successive")
-    curves, seconds, solution = fit_and_renormalize(folder, corpus, model, options)
-    return Experiment({"successive": successive} | curves, seconds, grid_seconds, solution)
+    large = partial(fit_and_renormalize, folder, corpus, model, options)
+    curves, seconds, words_lost = large(0)
+    other_minima = [large(seed)[0]["entropy"].minimum for seed in OTHER_SEEDS]
+    smaller = [fit_one_size(folder, corpus, model, options, size) for size in grid[-2::-1]]
+    # The large model is also the grid's last fit, and every renormalized curve starts from its point.
+    points, grid_seconds = zip((curves["entropy"], seconds["one fit"]), *smaller, strict=True)
+    columns = ("density", "energy", "entropy", "log_partition")
+    values = (np.array([getattr(point, column)[0] for point in points]) for column in columns)
+    successive = rg.Curve(np.array(grid[::-1]), *values, "successive")
+    return Experiment({"successive": successive} | curves, seconds, grid_seconds, other_minima, words_lost)
 
 
 def print_table(title, header, rows):
-    print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(map(str, row)) + " |")
+    print(f"\n### {title}\n\n{markdown(header, rows)}")
 
 
 def minima_row(key, experiment):
     pairs = zip(experiment.curves.values(), PAPER[key][0], strict=True)
-    lost = np.mean(experiment.solution.counts.sum(axis=0) < 0.01)  # words that the large model left out
-    return *key, *(f"{curve.minimum} ({paper})" for curve, paper in pairs), f"{lost:.0%}"
+    others = ", ".join(map(str, experiment.other_minima))
+    return *key, *(f"{curve.minimum} ({paper})" for curve, paper in pairs), others
 
 
 def times_row(key, experiment):
     grid, one_fit, _, entropy, _ = PAPER[key][1]
+    unit = experiment.seconds["one fit"]
     return (
         *key,
-        f"{sum(experiment.grid_seconds):.0f}",
-        f"{experiment.full_grid_seconds:.0f}",
-        *(f"{seconds:.2g}" if seconds < 10 else f"{seconds:.0f}" for seconds in experiment.seconds.values()),
+        f"{sum(experiment.grid_seconds) / unit:.1f}",
+        f"{experiment.full_grid_seconds / unit:.0f}",
+        *(f"{experiment.seconds[select] / unit:.2%}" for select in SELECTIONS),
         f"{experiment.speed_up:.0f}x ({grid / (one_fit + entropy):.0f}x)",
     )
 
@@ -157,12 +164,14 @@ def segments_row(key, experiment):
 
 def report(experiments):
     for title, header, make_row in (
-        ("Table 1", ("Successive", "Random", "Entropy", "KL", "Words lost"), minima_row),
-        ("Table 2", ("Grid run", "Full grid", "One fit", "Random", "Entropy", "KL", "Speed-up"), times_row),
+        ("Table 1", ("Successive", "Random", "Entropy", "KL", "Entropy, other seeds"), minima_row),
+        ("Table 2", ("Grid run", "Full grid", "Random", "Entropy", "KL", "Speed-up"), times_row),
         ("Claims", ("Entropy is near", "KL is not", f"{CLAIMED_SPEED_UP}x faster"), claims_row),
         ("Self-similarity", ("Range of T: slope",), segments_row),
     ):
         print_table(title, ("Corpus", "Model", *header), [make_row(key, experiments[key]) for key in PAPER])
+
+    print(f"\nWords lost: {sum(experiment.words_lost for experiment in experiments.values())}.")
 
     unlabelled = {name: experiments[UNLABELLED, name] for name in MODELS}
     rows = [

@@ -1,7 +1,4 @@
-"""Each tool with its defaults, timed from documents and vectors to labels, after a first run to warm it."""
-
-import resource
-import time
+"""Each tool with its defaults, from documents and vectors to labels."""
 
 import numpy as np
 
@@ -10,8 +7,7 @@ from gensim_rg.engine.coupling.vectors import nearest_topics, topic_sums, unit_r
 from ..accuracy.ours import match, quietly_suggest
 from .vectors import Encoded
 
-_WARMING_ROWS = 4500  # past the size at which UMAP turns to approximate neighbours, which it compiles
-_warm = set()
+OURS, PEERS = "gensim_rg", ("BERTopic", "EVoC")
 
 
 def _ours(texts: list[str], vectors: np.ndarray | None) -> tuple[np.ndarray, dict]:
@@ -42,7 +38,7 @@ def _evoc(texts: list[str], vectors: np.ndarray) -> tuple[np.ndarray, dict]:
     return EVoC(random_state=0).fit_predict(vectors), {}
 
 
-TOOLS = {"gensim_rg": _ours, "words only": _words, "BERTopic": _bertopic, "EVoC": _evoc}
+TOOLS = {OURS: _ours, "words only": _words, "BERTopic": _bertopic, "EVoC": _evoc}
 
 
 def evidence(sample: Encoded) -> dict:
@@ -52,27 +48,16 @@ def evidence(sample: Encoded) -> dict:
 
 def run(tool: str, left_out: dict[str, tuple], sample: Encoded) -> dict:
     """Our labels are also scored at the size in `left_out`, if it has this corpus."""
-    if tool not in _warm:
-        rows = slice(_WARMING_ROWS if tool == "BERTopic" else 500)
-        TOOLS[tool](sample.documents[rows], sample.vectors[rows].copy())
-        _warm.add(tool)
-    start = time.process_time()
     labels, facts = TOOLS[tool](sample.documents, sample.vectors.copy())
-    seconds, size = time.process_time() - start, int(labels.max()) + 1
     found = facts.pop("found", None)
-    if tool == "gensim_rg" and sample.name in left_out:
+    if tool in PEERS:
+        facts["filled"] = match(sample, _filled(labels, sample.vectors))
+    elif tool == OURS and sample.name in left_out:
         other, interval = left_out[sample.name]
         scores = match(sample, found.labels(min(other, found.tree.size)))
         facts["left out"] = scores | {"answer": other, "interval": interval}
-    return {
-        "answer": max(size, 1),
-        "seconds": seconds,
-        "gigabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,
-        "outliers": float((labels < 0).mean()),
-        "filled": match(sample, _filled(labels, sample.vectors)),
-        **match(sample, labels),
-        **facts,
-    }
+    outliers = float((labels < 0).mean())
+    return {"answer": max(int(labels.max()) + 1, 1), "outliers": outliers, **match(sample, labels), **facts}
 
 
 def _filled(labels: np.ndarray, vectors: np.ndarray) -> np.ndarray:

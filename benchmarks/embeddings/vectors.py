@@ -8,7 +8,8 @@ import numpy as np
 
 from gensim_rg.runtime.atomic import atomic_path
 
-from ..accuracy.cases import RAW_FAMILIES, Case, Sample, _right_range, _some_classes, raw_sample
+from ..accuracy.cases import FAMILIES, RAW_FAMILIES, Case, Sample, _right_range, _some_classes, raw_sample
+from ..corpora import read_labelled
 
 ENGLISH = (
     "amazon_products", "arxiv_abstracts", "banking77", "bills_titles", "congress_titles", "dblp", "dbpedia14",
@@ -18,9 +19,15 @@ OTHERS = (
     "csldcp_zh", "masakha_am", "masakha_fr", "masakha_ha", "masakha_sw", "sib200_ru", "thucnews_zh",
     "tnews_zh",
 )  # fmt: skip
-GROUPS = {  # the corpora, their encoder, and how many of their rows are used
-    "english": (ENGLISH, "sentence-transformers/all-MiniLM-L6-v2", 5000),
-    "others": (OTHERS, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 2000),
+TOKENISED = {  # fewer of the longer texts, which are slow to encode
+    "20ng": 3000, "agnews4": 8000, "bbc5": 800, "googlenews152": 5000, "ohsumed23": 1500, "r8": 1500,
+    "stackoverflow20": 20_000,
+}  # fmt: skip
+_FOR_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+GROUPS = {  # the corpora with how many of their rows are used, and their encoder
+    "english": (dict.fromkeys(ENGLISH, 5000), _FOR_ENGLISH),
+    "others": (dict.fromkeys(OTHERS, 2000), "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
+    "tokenised": (TOKENISED, _FOR_ENGLISH),
 }
 LADDERS = {  # the numbers of classes in further cases for the fit
     "amazon_products": (6, 20), "arxiv_abstracts": (3,), "banking77": (5, 20), "bills_titles": (4, 12),
@@ -37,8 +44,11 @@ class Encoded(Sample):
 
 
 def cases(corpora: Path, folder: Path, group: str) -> list[Case]:
-    names, *encoding = GROUPS[group]
-    return [Case(n, group, RAW_FAMILIES[n], partial(_encoded, corpora, folder, n, *encoding)) for n in names]
+    (sizes, encoder), families = GROUPS[group], FAMILIES | RAW_FAMILIES
+    return [
+        Case(name, group, families[name], partial(_encoded, corpora, folder, name, encoder, size))
+        for name, size in sizes.items()
+    ]
 
 
 def ladders(whole: list[Case]) -> list[Case]:
@@ -59,7 +69,8 @@ def _some(case: Case, num_classes: int) -> Encoded:
 
 
 def _encoded(corpora: Path, folder: Path, name: str, encoder: str, num_rows: int) -> Encoded:
-    sample, path = raw_sample(corpora, name, num_rows), folder / f"{name}.npy"
+    read = _joined_tokens if name in TOKENISED else raw_sample
+    sample, path = read(corpora, name, num_rows), folder / f"{name}.npy"
     if not path.exists():
         from sentence_transformers import SentenceTransformer
 
@@ -67,6 +78,13 @@ def _encoded(corpora: Path, folder: Path, name: str, encoder: str, num_rows: int
         with atomic_path(path) as scratch:
             np.save(scratch, SentenceTransformer(encoder).encode(sample.documents))
     return Encoded(**vars(sample), vectors=np.load(path), name=name)
+
+
+def _joined_tokens(corpora: Path, name: str, num_rows: int) -> Sample:
+    labels, texts = read_labelled(corpora, name)
+    rows = np.random.default_rng(0).permutation(len(texts))[:num_rows]  # the files are sorted by class
+    classes = np.array(labels)[rows]
+    return Sample([" ".join(texts[row]) for row in rows], classes, [_right_range(classes)])
 
 
 def enlarged(parts: list[Encoded], size: int) -> Encoded:

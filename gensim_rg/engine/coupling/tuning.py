@@ -18,4 +18,4 @@ TUNED = Tuning(
     cohesion=5.38, halves=3.25, runs=1.08, imbalance=-5.16, inverse_size=-2.53, interval_level=0.73
 )
 # From `python -m benchmarks.embeddings CORPORA VECTORS fit`.
-FOR_EMBEDDINGS = Tuning(cohesion=4.7, halves=5.0, runs=0, imbalance=0, inverse_size=0, interval_level=0.7)
+FOR_EMBEDDINGS = Tuning(cohesion=4.9, halves=4.04, runs=0, imbalance=0, inverse_size=0, interval_level=0.76)

@@ -26,7 +26,7 @@ SET_ASIDE = (
 )
 _COMPARED_DOCUMENTS = 5000
 _WEIGHED_DOCUMENTS, _FEWEST_WEIGHED = 3000, 4
-_WORDS_KNOW_MORE = 1.25  # an encoder that knows the language seldom passes 1
+_WORDS_KNOW_MORE = 1.25  # an encoder that knows the language stays near 1 or below
 
 
 def weighed_embeddings(documents: SampledCorpus, seed: int) -> tuple[Floats | None, float]:

@@ -69,7 +69,10 @@ def measure() -> Iterator[tuple]:
         for name, workers in RUNS.items():
             _, peak, printed = process(sys.executable, "-m", __spec__.name, folder, workers)
             yield name, *json.loads(printed), f"{peak:.2f}"
-    bags, words = list(Corpus(counts[: DOCUMENTS // GENSIM_SHARE]).bags()), dict(enumerate(map(str, range(WORDS))))
+    bags, words = (
+        list(Corpus(counts[: DOCUMENTS // GENSIM_SHARE]).bags()),
+        dict(enumerate(map(str, range(WORDS)))),
+    )
     taken = GENSIM_SHARE * seconds(lambda: LdaModel(bags, 100, words, eval_every=None, random_state=0))
     yield "One gensim pass at 100 topics, from a tenth of it", "", "", round(taken), "", ""
 

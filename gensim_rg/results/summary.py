@@ -72,7 +72,9 @@ def corpus_notes(record: dict[str, Any]) -> list[str]:
     lines = [_rows_sentence(record)] if "rows" in record else []
     used, total = record.get("documents_used"), record.get("documents")
     if used != total:
-        lines.append(f"The main topics were chosen on a seeded sample of {used:,} of the {total:,} documents.")
+        lines.append(
+            f"The main topics were chosen on a seeded sample of {used:,} of the {total:,} documents."
+        )
     if passages := record.get("passages"):
         lines.append(
             f"The documents are few and long, so topics were found in {passages:,} passages of them."

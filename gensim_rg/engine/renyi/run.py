@@ -9,7 +9,7 @@ from . import merging
 
 RULES = {"plsa": merging.PLSA, "vlda": merging.VLDA, "gibbs": merging.GIBBS}
 SELECTIONS = {"entropy": merging.BY_ENTROPY, "kl": merging.BY_DISTANCE, "random": merging.AT_RANDOM}
-_CELLS_PER_CALL = 50_000_000  # short enough for Ctrl-C
+_CELLS_PER_CALL = 10_000_000  # short enough for Ctrl-C
 
 
 def merge_all(

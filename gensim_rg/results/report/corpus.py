@@ -40,7 +40,7 @@ def overview(record: dict[str, Any]) -> str:
         f". Left out in choosing topics: {aside}." if (aside := left_out(record)) else ". None was left out."
     )
     if record["documents_used"] < record["documents"]:
-        text += f" Topics were chosen on a random sample of {record['documents_used']:,}."
+        text += f" The main topics were chosen on a random sample of {record['documents_used']:,}."
     return text
 
 

@@ -90,7 +90,7 @@ def _documents(record: dict[str, Any]) -> list[str]:
         if aside := left_out(record):
             sentences.append(f"Setting aside {aside} left {counted(total, 'document')}.")
     if (used := record.get("documents_used") or total) < total:
-        sentences.append(f"Topics were chosen on a random sample of {used:,} of them.")
+        sentences.append(f"The main topics were chosen on a random sample of {used:,} of them.")
     if passages := record.get("passages"):
         sentences.append(
             f"Being few and long, they were split into passages of about {PASSAGE_TOKENS} counted words, "

@@ -66,6 +66,9 @@ def run_slices(function: Callable[[Item], Result], slices: Sequence[Item]) -> li
         finally:
             spare.release()
 
+    if len(slices) == 1:  # as most are in a small corpus
+        drain()
+        return [results[0]]
     spare, num_helpers = _spare_threads.get() or threading.Semaphore(thread_count() - 1), 0
     while num_helpers < len(slices) - 1 and spare.acquire(blocking=False):
         num_helpers += 1

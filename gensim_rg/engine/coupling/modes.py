@@ -19,7 +19,8 @@ CLEAR_GAP = 7.0  # real text seldom has a stronger one, and planted topics seldo
 _DEGREE_FLOOR = 0.1  # of the mean, so that a few stray documents make no mode of their own
 _SHIFT = 0.1  # keeps negative eigenvalues from outgrowing the small positive ones
 # Steps between orthonormalisations, and the leading columns to which they apply the coupling of all pairs.
-_ROUNDS = ((3, 0), (2, PANEL), (2, 2 * PANEL))
+# Fewer leave the leading modes depending on the seed enough to move the answer.
+_ROUNDS = ((3, 0), (3, 0), (3, 4 * PANEL))
 _RIDGE = 2e-7  # for each column: more than rounding can take from an eigenvalue of their cosines
 _SPARE_MODES = 16  # the last ones of a block converge slowly
 _LEAST_EIGENVALUE = 0.05  # so that a ratio of two tiny ones is no gap
@@ -87,7 +88,7 @@ def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.G
     pairs of different documents, which show broad ones, and is never formed. Dense vectors do without it:
     their neighbours already reach across a broad topic, and it only blurs the rest.
 
-    The second costs several times the first and adds little to later modes, so they meet it only at the end.
+    The second costs several times the first and adds little to later modes, so it comes in only at the end.
     """
     size = vectors.shape[0]
     scale = _inverse_root(links.sum(axis=1))

@@ -115,9 +115,13 @@ class SampledCorpus:
             ]
 
     def _function_words(self, documents: Corpus) -> Mask:
-        if self.cleaning and "auto" in self.cleaning.stop_words:
+        """Cleaning has taken them out, unless it had no list for the language."""
+        if self.cleaning and self.cleaning.languages:
             return np.zeros(documents.num_words, bool)
-        return function_words(documents)
+        marked = function_words(documents)
+        if self.cleaning and documents.vocabulary:
+            marked &= ~np.isin(documents.vocabulary, self.cleaning.keep_words)
+        return marked
 
     def _counted(self, documents: Sequences) -> Corpus:
         return Corpus(documents.counts(self.rows.num_words), self.rows.vocabulary)

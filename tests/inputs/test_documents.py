@@ -93,3 +93,11 @@ def test_a_frame_whose_rows_are_words_is_refused(name):
     with pytest.raises(ValueError, match="transpose"):
         sampled(COUNTS.T.rename(columns=name))
     assert len(sampled(COUNTS.set_axis(range(16), axis=1).rename(index="doc{}".format)).rows) == 30
+
+
+def test_function_words_of_raw_text_without_a_list_make_no_topics_unless_kept():
+    grammar = "ქა ქე ქი ქო ქუ ზა ზე ზი ზო ზუ"
+    subjects = [" ".join(f"word{subject}x{i}" for i in range(40)) for subject in range(6)]
+    options = CorpusOptions.from_keywords({"keep_words": ["ქა"]})
+    documents = sample_documents(options.open(prose(600, 80, grammar, subjects)), None, options, 0)
+    assert set(np.array(documents.sample.vocabulary)[documents.function_words]) == set(grammar.split()[1:])

@@ -8,6 +8,8 @@ from .blocks import Blocks, Bundle, Graph, edges_at
 from .hierarchy import Hierarchy
 from .pooling import pool
 
+_ITEMS_PER_CALL = 5_000  # first writes to a large table are slow, and Ctrl-C must be heard
+
 
 def lay_out(hierarchy: Hierarchy, side: int, newcomers: Sparse = None) -> tuple[Graph, Blocks, Bundle]:
     """The items and groups of one side, and an empty bundle. The graph holds `newcomers` if given.
@@ -27,7 +29,9 @@ def lay_out(hierarchy: Hierarchy, side: int, newcomers: Sparse = None) -> tuple[
     blocks = Blocks(
         edges, offsets, parents, sizes, totals, occupied, row_parents, row_sizes, row_starts, network.finest
     )
-    _count_edges(blocks, graph, own[0])
+    for start in range(0, len(own[0]), _ITEMS_PER_CALL):
+        _count_edges(blocks, graph, own[0], start, min(start + _ITEMS_PER_CALL, len(own[0])))
+    _count_upper_edges(blocks)
 
     if newcomers is not None:
         new_degrees = newcomers.sum(axis=1)
@@ -70,13 +74,17 @@ def _offsets(starts: Integers, row_starts: Integers) -> Integers:
 
 
 @kernel
-def _count_edges(blocks: Blocks, graph: Graph, labels: Integers) -> None:
-    for item in range(len(labels)):
+def _count_edges(blocks: Blocks, graph: Graph, labels: Integers, start: int, stop: int) -> None:
+    for item in range(start, stop):
         offset = blocks.offsets[labels[item]]
         for cell in range(np.uint32(graph.bounds[item]), np.uint32(graph.bounds[item + 1])):
             blocks.edges[np.uint64(offset + graph.rows[cell])] += graph.counts[cell]
         if blocks.finest:
             blocks.edges[offset + graph.degree_rows[item]] += 1
+
+
+@kernel
+def _count_upper_edges(blocks: Blocks) -> None:
     first = 0
     for level in range(len(blocks.row_starts) - 2):
         start, stop = blocks.row_starts[level], blocks.row_starts[level + 1]

@@ -19,6 +19,7 @@ _MERGE_TOLERANCE = 2.0  # nats; the moves that follow a merge usually win back t
 _UPPER_ROUNDS = 2
 _STILL_GROWING = 1.5
 _PATIENCE = 3
+_FEW_BLOCKS = 32 * 32  # short texts may repay nothing below this, so growth up to it is no failure
 _NEAR_LIMIT = 0.9  # the last merges take a capped level a little below its limit
 _SETTLING_PASSES = 10
 _SETTLING_TOLERANCE = 1 / 30  # of a round's, because a pass costs far less
@@ -47,11 +48,14 @@ class Search:
         best = current = start
         failures, num_edges = 0, start.network.degrees[WORDS].sum()
         while failures < _PATIENCE:
-            current = self._round(current)
-            gain = best.length - current.length
-            is_growing = sum(current.num_groups) > _STILL_GROWING * sum(best.num_groups)
-            best, failures = (current, 0) if gain > NEGLIGIBLE else (best, failures + 1)
-            may_stop = math.prod(current.num_groups) > num_edges or not (failures or is_growing)
+            previous, current = current, self._round(current)
+            gain, blocks = best.length - current.length, math.prod(current.num_groups)
+            is_growing = _has_grown(best, current)
+            if gain > NEGLIGIBLE:
+                best, failures = current, 0
+            elif blocks > _FEW_BLOCKS or not _has_grown(previous, current):
+                failures += 1
+            may_stop = blocks > num_edges or (best is current and not is_growing)
             if may_stop and max(gain, 0) < tolerance * (start.length - best.length):
                 break
         for _ in range(_SETTLING_PASSES):
@@ -104,6 +108,10 @@ class Search:
         if hierarchy.network.finest and tolerance is not None:
             self.report(hierarchy.length, hierarchy.num_groups[WORDS])
         return hierarchy
+
+
+def _has_grown(before: Hierarchy, after: Hierarchy) -> bool:
+    return sum(after.num_groups) > _STILL_GROWING * sum(before.num_groups)
 
 
 def _without_idle_level(hierarchy: Hierarchy) -> Hierarchy:

@@ -76,6 +76,12 @@ def test_wiki63_is_shorter_than_graph_tools_best_and_has_no_clusters_once_shuffl
     assert rg.HsbmModel(shuffle_tokens(corpus.counts)).levels[0].num_clusters == 1
 
 
+def test_titles_that_repay_no_small_number_of_groups_are_still_divided(shared):
+    texts = read_labelled(shared / "corpora", "stackoverflow20")[1]
+    sample = [texts[i] for i in np.random.default_rng(0).choice(len(texts), 6000, replace=False)]
+    assert all(rg.HsbmModel(sample, random_state=seed).levels[0].num_clusters > 10 for seed in range(2))
+
+
 def test_a_seed_repeats_and_others_differ():
     counts = plant(6, 100, burstiness=0.5).counts
     first, again, other = (rg.HsbmModel(counts, random_state=seed) for seed in (1, 1, 2))
@@ -95,6 +101,12 @@ def test_the_fit_is_the_same_on_any_number_of_threads(monkeypatch):
     assert fits[0].levels[0].num_topics > screen.PANEL
     assert fits[0].description_length == fits[1].description_length
     np.testing.assert_equal(*map(partition_of, fits))
+
+
+def test_stored_zeros_are_not_edges(model, counts):
+    full = sparse.csr_array(counts + 1)
+    full.data -= 1
+    assert rg.HsbmModel(full).description_length == model.description_length
 
 
 def test_a_billion_tokens_in_a_few_cells_are_fitted():

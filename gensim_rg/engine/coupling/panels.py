@@ -26,7 +26,7 @@ from ...runtime.simd import (
 Cells = tuple[Integers, Integers, Floats]  # of a CSR matrix: the bounds of its rows, columns and values
 
 PANEL = 2 * VECTOR_SIZE
-_TILE = 8 if VECTOR_REGISTERS > 16 else 3  # documents at a time, with two vectors of sums each
+_TILE = 8 if VECTOR_REGISTERS > 16 else 2  # documents at a time, with two vectors of sums each
 _LANES = np.arange(VECTOR_SIZE, dtype=np.float32)
 
 

@@ -7,9 +7,19 @@ import click
 
 from ..corpora import read_labelled
 from ..markdown import markdown
-from . import consensus, features, labelling, peers, reading, scale
+from . import consensus, features, labelling, long_tail, peers, reading, scale
 
-PARTS = ("peers", "consensus", "features", "start-up", "reading", "labelling", "streaming", "scale", "sample")
+PARTS = (
+    "peers",
+    "consensus",
+    "features",
+    "start-up",
+    "reading",
+    "labelling",
+    "streaming",
+    "scale",
+    "long-tail",
+)
 SIZES = ("bbcsport5", "20ng", "timing_imdb")
 
 
@@ -50,10 +60,7 @@ def main(corpora: Path, parts: tuple[str, ...], corpus: str, grid: bool, bigartm
         elif part == "scale":
             header, rows = ("Input", "Answer", "Seconds", "Peak GB"), scale.measure(corpora)
         else:
-            header, rows = (
-                ("Documents used", *(f"{size:,}" for size in scale.SAMPLE_SIZES)),
-                scale.sample_sizes(corpora),
-            )
+            header, rows = long_tail.HEADER, long_tail.measure()
         print(f"## {part}\n\n{markdown(header, rows)}\n", flush=True)
 
 

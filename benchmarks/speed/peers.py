@@ -18,7 +18,7 @@ from gensim_rg.inputs.corpus import Corpus, as_corpus
 from .clock import process, seconds
 
 Row = tuple[str, float, str, float]  # our job and its seconds, the peer and its seconds
-GRID, TIMED_SIZES = range(5, 101, 5), (5, 50, 100)
+GRID = range(5, 101, 5)
 PEER_ITERATIONS = 30
 
 
@@ -58,11 +58,11 @@ def against_gensim(texts: list[list[str]], with_grid: bool) -> Iterator[Row]:
                     train(size, 10), corpus=bags, coherence="u_mass"
                 ).get_coherence()
             )
-            for size in TIMED_SIZES
+            for size in GRID
         ]
         ours = seconds(lambda: rg.suggest(corpus=bags, id2word=dictionary).to_gensim(), 2)
-        peer = f"gensim grid, interpolated from {len(TIMED_SIZES)} of its {len(GRID)} fits"
-        yield "`suggest(corpus=...).to_gensim()`", ours, peer, np.interp(GRID, TIMED_SIZES, times).sum()
+        peer = f"gensim grid: {len(GRID)} fits of 10 passes, with u_mass"
+        yield "`suggest(corpus=...).to_gensim()`", ours, peer, sum(times)
 
 
 def plsa(texts: list[list[str]], bigartm_python: Path | None) -> Iterator[Row]:

@@ -8,10 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 import gensim_rg as rg
-from gensim_rg.inputs import sampling
 
 from ..planted import plant
 from .clock import process
@@ -21,7 +18,6 @@ JOBS = {
     "whole": "`timing_imdb`, streamed",
     "wide": "1,000 topics x 200,000 words, 50 planted topics",
 }
-SAMPLE_SIZES = (5_000, 20_000, 100_000)
 
 
 def _stream(folder: str) -> Iterator[list[str]]:
@@ -47,25 +43,6 @@ def measure(folder: Path) -> Iterator[tuple]:
         _, peak, printed = process(sys.executable, "-m", __spec__.name, folder, job)
         num_topics, taken = json.loads(printed)
         yield label, num_topics, f"{taken:.1f}", f"{peak:.2f}"
-
-
-def sample_sizes(folder: Path) -> Iterator[tuple]:
-    """The answer from samples of each size, three seeds each, and from every document."""
-    from gensim_rg.inputs.corpus import as_corpus
-
-    corpora = {
-        "`timing_imdb`": as_corpus(_stream(str(folder))).counts,
-        "40 planted topics, 8 tokens a document": plant(40, 100_000, 8).counts,
-    }
-    for name, counts in corpora.items():
-        cells = []
-        for size in SAMPLE_SIZES:
-            sampling.SAMPLE_DOCUMENTS = size
-            seeds = np.arange(3 if size <= 20_000 else 1)
-            cells.append(
-                ", ".join(str(rg.suggest(corpus=counts, random_state=seed).num_topics) for seed in seeds)
-            )
-        yield name, *cells
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ _file_options = _together(
         "--column", "columns", multiple=True, help="Name or number of the text column; repeat to join."
     ),
     click.option(
-        "--sheet", metavar="NAME", help="The worksheet of a workbook. Default: that with most text."
+        "--sheet", metavar="NAME", help="The worksheet of a workbook. Default: that with most prose."
     ),
     click.option(
         "--dictionary",
@@ -96,7 +96,7 @@ _file_options = _together(
     click.option(
         "--tokenized/--raw-text",
         default=None,
-        help="Take the tokens between spaces as given, or not. Default: not, or as in RESULT.",
+        help="Take the tokens between spaces as given, or not. Default: not, but label follows its result.",
     ),
     click.option(
         "--embeddings",
@@ -145,7 +145,9 @@ def demo(as_json: bool, report: Path | None, seed: int) -> None:
     default="coupling",
     help="Default: coupling. renyi is the published entropy minimum, and needs only --model.",
 )
-@click.option("--start-topics", type=click.IntRange(min=2), metavar="N", help="Size of the model to fit.")
+@click.option(
+    "--start-topics", type=click.IntRange(min=2), metavar="N", help="Size of the models to fit. Default: 100."
+)
 @click.option("--block-model", is_flag=True, help="Also fit a hierarchical block model, as a second opinion.")
 @_seed_option
 @_file_options

@@ -60,10 +60,6 @@ class SampledCorpus:
     def is_sampled(self) -> bool:
         return self.num_used < self.num_distinct or self.num_passages == SAMPLE_DOCUMENTS
 
-    @property
-    def num_chunks(self) -> int:
-        return len(self.rows.spool)
-
     def chunks(self) -> Iterator[Corpus]:
         """All the documents but empty ones and copies."""
         parts = self.rows.sequences(self._is_distinct)

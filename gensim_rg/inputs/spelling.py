@@ -7,10 +7,10 @@ from scipy import sparse
 from ..runtime.arrays import Sparse
 from .copies import scrambled
 from .corpus import compact
+from .text.words import SYLLABLE
 from .vocabulary import Vocabulary
 
 _GROUP_LENGTH = 4
-_SYLLABIC = regex.compile(r"[\p{Han}\p{Hangul}]")
 _DIGIT = regex.compile(r"\d")
 
 
@@ -47,7 +47,7 @@ def _runs(vocabulary: Vocabulary) -> tuple[list[int], list[str], list[int]]:
         is_plain = word.isascii() and word.isalpha()
         if not is_plain and _DIGIT.search(word):  # codes and ids that look alike do not mean alike
             continue
-        is_syllabic = not is_plain and _SYLLABIC.match(word)
+        is_syllabic = not is_plain and SYLLABLE.match(word)
         for length in (1, 2) if is_syllabic else (_GROUP_LENGTH,):
             rows.append(row)
             texts.append(word if is_syllabic else f" {word.lower()} ")

@@ -43,13 +43,13 @@ class BundledModel(ABC):
 
     def show_topic(self, topicid: int, topn: int = 10) -> list[tuple[str, float]]:
         """The most probable words of one topic."""
-        return self._top_words(self.get_topics()[topicid], topn)
+        return self._top_words(next(iter(self._topic_rows([topicid]))), topn)
 
     def show_topics(
         self, num_topics: int = 10, num_words: int = 10, formatted: bool = True
     ) -> list[tuple[int, Any]]:
         """The first topics (all for -1), as gensim shows them."""
-        shown = self.get_topics()[: num_topics if num_topics >= 0 else None]
+        shown = self._topic_rows(list(range(self.num_topics))[: num_topics if num_topics >= 0 else None])
         topics = [self._top_words(topic, num_words) for topic in shown]
         if formatted:
             return list(enumerate(" + ".join(f'{p:.3f}*"{word}"' for word, p in top) for top in topics))
@@ -88,5 +88,17 @@ class BundledModel(ABC):
         is_pair = isinstance(first, tuple | list) and len(first) == 2 and np.isscalar(first[0])
         return is_pair and not isinstance(first[0], str)
 
+    def _topic_rows(self, topics: list[int]) -> Iterable[Floats]:
+        """These rows of Phi."""
+        return self.get_topics()[topics]
+
     def _top_words(self, topic: Floats, topn: int) -> list[tuple[str, float]]:
         return [(self._words[i], float(topic[i])) for i in np.argsort(-topic, kind="stable")[:topn]]
+
+
+def smoothed_shares(counts: Floats, eta: float = 0.0) -> Floats:
+    """Phi from topics x words counts and their prior, as a new array."""
+    weights = counts.astype(np.float64, order="C")
+    weights += eta
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights

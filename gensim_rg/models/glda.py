@@ -14,7 +14,7 @@ from ..runtime.arrays import Floats, Integers
 from ..runtime.limits import MAX_CELLS, check_model_size, whole_number
 from ..runtime.progress import progress
 from ..runtime.seeds import RandomState, as_seed, stream
-from .base import BundledModel
+from .base import BundledModel, smoothed_shares
 from .checks import check_document_cells, read_prior
 from .gibbs import GibbsSampler
 
@@ -79,8 +79,7 @@ class GldaModel(BundledModel):
 
     def get_topics(self) -> Floats:
         """Phi by Eq. 8."""
-        weights = self.counts.astype(np.float64) + self.eta
-        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+        return smoothed_shares(self.counts, self.eta)
 
     def token_topics(self) -> tuple[Integers, Integers, Integers]:
         """The document, word id and topic of every token, as three new arrays sorted by document.

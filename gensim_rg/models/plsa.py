@@ -13,7 +13,7 @@ from ..runtime.blas import limited_blas
 from ..runtime.limits import check_model_size, whole_number
 from ..runtime.progress import progress
 from ..runtime.seeds import RandomState, as_seed, stream
-from .base import BundledModel
+from .base import BundledModel, smoothed_shares
 
 _MAX_ITERATIONS = 1000
 _TOLERANCE = 1e-3
@@ -64,8 +64,7 @@ class PlsaModel(BundledModel):
         self.counts: Floats = factors.word_counts.T
 
     def get_topics(self) -> Floats:
-        counts = self.counts.astype(np.float64, order="C")
-        return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+        return smoothed_shares(self.counts)
 
     def _infer(self, documents: Corpus) -> Floats:
         return Factors(documents, self.counts.T).fold_in().mixtures()

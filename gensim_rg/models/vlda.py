@@ -17,7 +17,7 @@ from ..runtime.blas import limited_blas
 from ..runtime.limits import check_model_size, whole_number
 from ..runtime.progress import progress
 from ..runtime.seeds import RandomState, as_seed, stream
-from .base import BundledModel
+from .base import BundledModel, smoothed_shares
 from .checks import check_document_cells, read_prior
 
 _FIRST_ALPHA = 0.1  # from the customary 50 / T, fits to short documents stall at flat mixtures
@@ -84,8 +84,7 @@ class VldaModel(BundledModel):
         self.counts: Floats = np.maximum(factors.word_counts.T - np.float32(self.eta), 0)
 
     def get_topics(self) -> Floats:
-        weights = self.counts.astype(np.float64, order="C") + self.eta
-        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+        return smoothed_shares(self.counts, self.eta)
 
     def _infer(self, documents: Corpus) -> Floats:
         gamma = infer(Factors(documents, self.counts.T + self.eta), self.alpha)

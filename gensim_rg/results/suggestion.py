@@ -282,9 +282,7 @@ class Suggestion:
         """
         from .report.page import save_report
 
-        save_report(
-            self, self._output(path), self.chosen_size if num_topics is None else num_topics, by, examples
-        )
+        save_report(self, self._output(path), num_topics, by, examples)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write everything but the documents to exactly this path, for `gensim_rg.load`."""

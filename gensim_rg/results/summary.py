@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .suggestion import Suggestion
 
-_REMOVED_WORDS_SHOWN = 12
+REMOVED_WORDS_SHOWN = 12
 
 
 def sentence(suggestion: "Suggestion") -> str:
@@ -59,7 +59,7 @@ def _embedding_notes(suggestion: "Suggestion") -> list[str]:
         )
         is_unanswered = not suggestion.is_clear or suggestion.num_topics == 1
         return [advice] * (is_unanswered and "unused_embeddings" not in suggestion.record)
-    if suggestion.num_topics == 1 or "words_agreement" not in used:
+    if suggestion.num_topics == 1:
         return []
     return [
         f"Labels come from embeddings. Words alone, which are all that an exported model has, give "
@@ -82,7 +82,7 @@ def corpus_notes(record: dict[str, Any]) -> list[str]:
     cleaning = record.get("cleaning", {})
     if removed := cleaning.get("removed"):
         languages = f" (function words: {', '.join(cleaning['languages'])})" if cleaning["languages"] else ""
-        lines.append(f"The commonest words removed{languages}: {' '.join(removed[:_REMOVED_WORDS_SHOWN])}.")
+        lines.append(f"The commonest words removed{languages}: {' '.join(removed[:REMOVED_WORDS_SHOWN])}.")
     if cleaning.get("is_raw") and "given" in cleaning["stop_words"] and "auto" not in cleaning["stop_words"]:
         lines.append(
             "Your stop words replaced the default list; drop_words= (--drop-words) adds to it instead."

@@ -80,7 +80,7 @@ class TopicTree:
     def cut(self, num_topics: int) -> Cut:
         """The topics when `num_topics` are left."""
         if whole_number("num_topics", num_topics, 1) > self.size:
-            raise ValueError(f"num_topics must be at most {self.size}, the size of the starting model.")
+            raise ValueError(f"num_topics must be at most {self.size}, the size of the merge tree.")
         stage = stage_at(self.linkage, self.stages, num_topics)
         owner = ancestors(self.linkage, num_topics)[: self.size]
         members = tuple(tuple(np.unique(self.leaves[owner == node]).tolist()) for node in stage.nodes)

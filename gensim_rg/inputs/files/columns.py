@@ -7,6 +7,7 @@ from typing import Any
 
 import regex
 
+from ..text.words import UNSPACED_SCRIPTS
 from .rows import Row, Table, TextRows, cell_text
 from .source import Source
 
@@ -27,7 +28,7 @@ _MARKUP = regex.compile(r"<[^<>]*>|https?://\S+")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+|(?<!\S)\p{L}\d+(?!\S)")
 _RUNNING_WORD = regex.compile(r"(?<!\S)[\p{L}\p{M}'’-]++\s(?=\p{L})|[\p{Lo}\p{M}]{4,}")
 _CITATION_END, _LONGEST_CITATION = regex.compile(r"\d[).\]]*; "), 400
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{3}")
+_UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]{{3}}")
 _NUMBER = regex.compile(r"[-+(−$€£]?\d[\d\s.,:/+TZeE%)-]*( ?[AP]M)?( ?(UTC|[A-Z]{2,3}T)[\d:+-]*)?")
 
 

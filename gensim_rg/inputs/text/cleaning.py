@@ -17,7 +17,7 @@ from ..rows import Rows
 from ..vocabulary import Vocabulary
 from .function_words import Grammar, find_grammar
 from .options import CleaningOptions
-from .terms import Terms, find_phrases, lemma_languages
+from .terms import Terms, among, find_phrases, lemma_languages
 from .word_lists import given_words, stop_lists
 from .words import fold, words_keeping
 
@@ -160,8 +160,7 @@ def _as_terms(rows: Rows, cleaning: Cleaning, phrases: Iterable[str]) -> Rows:
 def _among(listed: set[str], are_folded: bool, rows: Rows) -> Mask:
     if not listed or rows.vocabulary is None:
         return np.zeros(rows.num_words, bool)
-    words = rows.vocabulary if are_folded else map(fold, rows.vocabulary)
-    return np.fromiter(map(listed.__contains__, words), bool, rows.num_words)
+    return among(rows.vocabulary if are_folded else list(map(fold, rows.vocabulary)), listed)
 
 
 def _within_limits(

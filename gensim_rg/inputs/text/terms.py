@@ -28,8 +28,8 @@ class Terms:
         keep_words: Sequence[str],
         phrases: Iterable[str],
     ) -> None:
-        self._grammar = [_among(words, built_in_lists()[language]) for language in homographs]
-        self._homographs = np.array([_among(words, set(listed)) for listed in homographs.values()])
+        self._grammar = [among(words, built_in_lists()[language]) for language in homographs]
+        self._homographs = np.array([among(words, set(listed)) for listed in homographs.values()])
         ids: dict[str, int] = {}
         terms = _lemmatized(words, tuple(lemmas), keep_words) if lemmas else words
         self._term_ids = np.array([ids.setdefault(term, len(ids)) for term in terms], np.int32)
@@ -93,7 +93,7 @@ def _adjacent_pairs(documents: Sequences) -> Integers:
     return pairs
 
 
-def _among(words: Sequence[str], listed: frozenset[str] | set[str]) -> Mask:
+def among(words: Sequence[str], listed: frozenset[str] | set[str]) -> Mask:
     return np.fromiter(map(listed.__contains__, words), bool, len(words))
 
 

@@ -22,9 +22,9 @@ _WORD = regex.compile(
 _LETTER = regex.compile(r"\p{L}")
 # Soft hyphens, Arabic stretching, word joiners, glyph variants and terminal colours.
 _INVISIBLE = regex.compile(r"[\u00ad\u0640\u2060\p{Variation_Selector}]|\x1b\[[\d;]*m")
-_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_UNSPACED = regex.compile(f"[{_UNSPACED_SCRIPTS}]")
-_REST_OF_LINK = rf"[^{_UNSPACED_SCRIPTS}\u3000-\u303f\uff00-\uffef]*"
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]")
+_REST_OF_LINK = rf"[^{UNSPACED_SCRIPTS}\u3000-\u303f\uff00-\uffef]*"
 _NOT_PROSE = regex.compile(
     "|".join(
         (
@@ -32,7 +32,7 @@ _NOT_PROSE = regex.compile(
             rf"(?<![a-z\d.-])[a-z\d.-]{{1,100}}\.(?:com|org|gov|edu|io|co|co\.uk|ly|be|me|gl)/{_REST_OF_LINK}",
             r"(?<![a-z\d_.+-])[a-z\d_.+-]{1,64}@[a-z\d-]{1,64}\.[a-z\d.-]+",  # an e-mail address
             r"(?<![a-z\d])@[\w.-]{1,64}(?:@[a-z\d-]+(?:\.[a-z]+)+|\.bsky\.social)",  # federated handles
-            rf"(?<![a-z\d])(?:@|(?<!\w)/?u/)[^\W{_UNSPACED_SCRIPTS}]+|(?<![a-z\d])@\w{{1,12}}",  # handles
+            rf"(?<![a-z\d])(?:@|(?<!\w)/?u/)[^\W{UNSPACED_SCRIPTS}]+|(?<![a-z\d])@\w{{1,12}}",  # handles
             r"\[/?(?:url|img|quote|code|color|size|font|list|spoiler)(?:=[^\]]{0,200})?\]",  # forum markup
             r"\\(?:begin|end|cite[pt]?|ref|label)\{[^{}]*\}|\\[a-z]+(?=\{)",  # LaTeX
             r"(?:quot|nbsp);",  # entities that lost their ampersand
@@ -45,7 +45,7 @@ _NOT_PROSE = regex.compile(
 )
 _MAY_NOT_BE_PROSE = regex.compile(r"[/@\[\\;]|www\.|WWW\.|_x0|__")
 _NEGATED = regex.compile(r"\b(?:won|haven|shan)['’]t\b", regex.IGNORECASE)  # whose halves are other words
-_SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
+SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
 _ACCENTS = regex.compile(r"\p{Mn}")
 _AROUND_WORDS = ".,;:!?()[]\"'“”‘«»"
 _LONGEST_WORD = 64  # characters; longer runs are keys or encoded data
@@ -71,7 +71,7 @@ def plain_words(token: str) -> list[str]:
     return [
         word
         for word in words
-        if (1 < len(word) <= _LONGEST_WORD or _SYLLABLE.fullmatch(word)) and _LETTER.search(word)
+        if (1 < len(word) <= _LONGEST_WORD or SYLLABLE.fullmatch(word)) and _LETTER.search(word)
     ]
 
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ..summary import REMOVED_WORDS_SHOWN
+
 if TYPE_CHECKING:
     from ..suggestion import Suggestion
-
-_REMOVED_WORDS_SHOWN = 12
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -59,5 +59,5 @@ def account(record: dict[str, Any]) -> list[tuple[str, str]]:
     shown = [key for key in labels if key in record and (record[key] or key != "passages")]
     lines = [(labels[key], f"{record[key]:,}") for key in shown]
     if removed := record.get("cleaning", {}).get("removed"):
-        lines.append(("Commonest words removed", ", ".join(removed[:_REMOVED_WORDS_SHOWN])))
+        lines.append(("Commonest words removed", ", ".join(removed[:REMOVED_WORDS_SHOWN])))
     return lines

@@ -46,11 +46,6 @@ _TERMS_OF_VECTORS = (
     "its cohesion (the map equation on the links), the agreement between halves (adjusted mutual information)"
 )
 _MOST_LISTED = 30
-_PAIRS = {
-    "entropy": "the two of least local entropy",
-    "kl": "the two of least Kullback-Leibler divergence",
-    "random": "two drawn at random",
-}
 
 
 def paragraphs(suggestion: "Suggestion", num_topics: int, has_shares: bool = False) -> list[str]:
@@ -234,10 +229,9 @@ def _earlier(suggestion: "Suggestion") -> list[list[str]]:
 
 
 def _renyi(suggestion: "Suggestion") -> list[list[str]]:
-    pair = _PAIRS[next(iter(suggestion.estimates.values())).curve.method]
     sentences = [
-        f"Topics were merged pair by pair, each time {pair}, and we took the number at which the Rényi "
-        "entropy is lowest (Koltcov and Ignatenko, 2020)."
+        "Topics were merged pair by pair, each time the two of least local entropy, and we took the number "
+        "at which the Rényi entropy is lowest (Koltcov and Ignatenko, 2020)."
     ]
     if len(suggestion.estimates) > 1:
         sentences.append(

@@ -29,12 +29,11 @@ def read_as_recorded(
     if recorded is None:
         if "unused_embeddings" not in record and (embeddings is not None or embedding_cache is not None):
             raise ValueError("These topics were found in words, so they take no embeddings.")
-        return _read_words(documents, vocabulary, record, options)
+        return read_words(documents, vocabulary, record, options)
     source = _source_of_vectors(recorded["encoder"], embeddings, embedding_cache)
-    rows = with_vectors(_read_words(documents, vocabulary, record, options), source)
-    if (first := next(iter(rows.vectors or ()), None)) is not None and first.shape[1] != recorded[
-        "dimensions"
-    ]:
+    rows = with_vectors(read_words(documents, vocabulary, record, options), source)
+    first = next(iter(rows.vectors or ()), None)
+    if first is not None and first.shape[1] != recorded["dimensions"]:
         raise ValueError(
             f"These embeddings have {first.shape[1]:,} dimensions, and the topics were found in "
             f"{recorded['dimensions']:,}. Use the same encoder."
@@ -63,7 +62,7 @@ def _source_of_vectors(encoder: str | None, given: Any, cache: Any) -> Encoder |
     return source
 
 
-def _read_words(
+def read_words(
     documents: Any, vocabulary: Vocabulary, record: dict[str, Any], options: dict[str, Any]
 ) -> Rows:
     """With the same cleaning, and from the same columns if the new table has them."""

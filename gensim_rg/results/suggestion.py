@@ -220,12 +220,15 @@ class Suggestion:
         """A tomotopy LDAModel whose topics approximate those of `to_gensim`.
 
         tomotopy keeps topics only as assignments in documents. Without `corpus` the model holds stand-in
-        documents drawn from the topics, which is enough for `infer`. Pass the real ones to read `docs`,
-        measure coherence or train further.
+        documents drawn from the topics, which is enough for `infer`. Pass the real ones, in any form that
+        `suggest` takes, to read `docs`, measure coherence or train further.
         """
         from .exports.tomotopy_model import to_tomotopy
+        from .new_documents import read_words
 
-        return to_tomotopy(self._cut(num_topics), corpus, as_seed(random_state))
+        cut = self._cut(num_topics)
+        own = None if corpus is None else read_words(corpus, cut.vocabulary, self.record, {}).whole()
+        return to_tomotopy(cut, own, as_seed(random_state))
 
     def plot(self, ax: "Axes | None" = None, *, quantity: str = "entropy") -> "Axes":
         """Draw every model's curve and minimum, with the support above them and the consensus band.

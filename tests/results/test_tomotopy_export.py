@@ -32,9 +32,10 @@ def test_a_reloaded_model_labels_unseen_documents(fitted, planted):
     assert normalized_mutual_info_score(planted[1][300:], np.argmax(mixtures, axis=1)) > 0.85
 
 
-def test_given_documents_are_the_models_own(fitted, planted):
+@pytest.mark.parametrize("form", [list, " ".join], ids=["tokens", "raw text"])
+def test_given_documents_are_the_models_own(fitted, planted, form):
     texts = planted[0][:300]
-    model = fitted.to_tomotopy(4, [*texts, [], ["unknown"]])
+    model = fitted.to_tomotopy(4, map(form, [*texts, [], ["unknown"]]))
     assert [sorted(model.vocabs[i] for i in doc.words) for doc in model.docs] == list(map(sorted, texts))
     model.train(5, workers=1)
     assert np.isfinite(tomotopy.coherence.Coherence(model, coherence="u_mass").get_score())

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ...inputs.corpus import as_corpus
+from ...inputs.corpus import Corpus
 from ...inputs.vocabulary import to_dictionary
-from ...runtime.arrays import Floats, Integers
+from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.progress import progress
 from ...runtime.seeds import draw_seed, stream
 from ..tree import Cut
@@ -23,13 +23,15 @@ _STAND_IN_LENGTH = 200
 _SWEEPS = 10  # the first draw ignores the documents, and leaves topics about 0.1 away in total variation
 
 
-def to_tomotopy(cut: Cut, corpus: Any, seed: int) -> Any:
+def to_tomotopy(cut: Cut, corpus: Corpus | None, seed: int) -> Any:
     """See `Suggestion.to_tomotopy`."""
     try:
         import tomotopy
     except ImportError as error:
         raise ImportError("to_tomotopy needs tomotopy: pip install tomotopy") from error
 
+    if corpus is not None and not corpus.counts.nnz:
+        raise ValueError("The corpus is empty, or none of its words is in the topics' vocabulary.")
     warn_of_caveats(cut)
     words = np.array(list(to_dictionary(cut.vocabulary).token2id), dtype=object)  # made unique
     eta, rng = fit_eta(cut.counts), stream(seed, "tomotopy export")
@@ -37,7 +39,7 @@ def to_tomotopy(cut: Cut, corpus: Any, seed: int) -> Any:
         scale = min(1.0, _MAX_STAND_IN_TOKENS / cut.counts.sum())
         documents = _stand_in_documents(cut.counts * scale, rng)
     else:
-        scale, documents = 1.0, _real_documents(corpus, cut)
+        scale, documents = 1.0, _real_documents(corpus.counts)
     model = tomotopy.LDAModel(
         k=len(cut.counts), alpha=positive_alpha(cut).tolist(), eta=eta * scale, seed=draw_seed(rng)
     )
@@ -59,8 +61,7 @@ def _stand_in_documents(counts: Floats, rng: np.random.Generator) -> Iterator[In
             yield tokens[start : start + _STAND_IN_LENGTH]
 
 
-def _real_documents(documents: Any, cut: Cut) -> Iterator[Integers]:
-    counts = as_corpus(documents, cut.vocabulary).counts
+def _real_documents(counts: Sparse) -> Iterator[Integers]:
     repeats = np.ceil(counts.data).astype(np.int64)
     for start, stop in zip(counts.indptr[:-1], counts.indptr[1:], strict=True):
         if stop > start:

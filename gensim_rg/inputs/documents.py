@@ -23,6 +23,9 @@ from .text.words import words_keeping
 from .tokens import Tokens, as_tokens
 from .vocabulary import Vocabulary, read_vocabulary
 
+_FILE, _CLEANING = ([each.name for each in fields(kind)] for kind in (FileOptions, CleaningOptions))
+CORPUS_KEYWORDS = frozenset(["column", *_FILE, *_CLEANING])
+
 
 @dataclass(frozen=True)
 class CorpusOptions:
@@ -41,11 +44,10 @@ class CorpusOptions:
             given["columns"] = (columns,) if isinstance(columns, str | int) else tuple(columns)
         if "dictionary" in given:
             given["dictionary"] = Path(given["dictionary"])
-        names = [[each.name for each in fields(kind)] for kind in (FileOptions, CleaningOptions)]
-        if unknown := keywords.keys() - {"column", *names[0], *names[1]}:
-            known = ", ".join(names[0] + names[1])
+        if unknown := keywords.keys() - CORPUS_KEYWORDS:
+            known = ", ".join(_FILE + _CLEANING)
             raise TypeError(f"There is no option {min(unknown)!r}. Those for the corpus are {known}.")
-        file, cleaning = ({name: given[name] for name in own if name in given} for own in names)
+        file, cleaning = ({name: given[name] for name in own if name in given} for own in (_FILE, _CLEANING))
         return cls(FileOptions(**file), CleaningOptions(**cleaning))
 
     @property

@@ -1,7 +1,6 @@
 """One way to fit each family of topic models that a sweep can run."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from functools import partial
 from inspect import signature
 from typing import Any, NamedTuple
@@ -9,9 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..inputs.corpus import Corpus
-from ..inputs.documents import training_counts, training_tokens
-from ..inputs.files.options import FileOptions
-from ..inputs.text.options import CleaningOptions
+from ..inputs.documents import CORPUS_KEYWORDS, training_counts, training_tokens
 from ..inputs.tokens import Tokens
 from ..inputs.vocabulary import words_or_ids
 from ..runtime.limits import whole_number
@@ -23,7 +20,6 @@ from .vlda import VldaModel
 
 Options = dict[str, Any]
 
-_READING = {"column"} | {each.name for kind in (FileOptions, CleaningOptions) for each in fields(kind)}
 _ONLINE_OPTIONS = {"update_every", "chunksize", "decay", "offset"}
 
 
@@ -37,7 +33,9 @@ class Family(NamedTuple):
 
     def split(self, options: Options) -> tuple[Options, Options]:
         """The options for reading the corpus, and those for the model."""
-        reading = {name: options[name] for name in options if name in _READING and name not in self.shadows}
+        reading = {
+            name: options[name] for name in options if name in CORPUS_KEYWORDS and name not in self.shadows
+        }
         return reading, {name: options[name] for name in options if name not in reading}
 
 

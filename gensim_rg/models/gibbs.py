@@ -17,7 +17,7 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Integers
 from ..runtime.parallel import run_slices
-from ..runtime.simd import VECTOR_SIZE, padded
+from ..runtime.simd import VECTOR_SIZE, aligned_zeros
 from .gibbs_kernels import GibbsState, resample
 
 _RUNS = 4  # cells that one thread advances in step
@@ -62,19 +62,19 @@ class GibbsSampler:
         self._order = np.argsort(cells, kind="stable")
         bounds = np.concatenate([[0], np.bincount(cells, minlength=num_blocks**2).cumsum()])
 
-        width = -(-self._num_topics // VECTOR_SIZE) * VECTOR_SIZE
+        width = -(-self._num_topics // VECTOR_SIZE) * VECTOR_SIZE  # so no two rows share a cache line
         self._rounds = _plan(bounds, num_blocks, _WORK_PER_CALL // (width + 200 * (1 + self._window)))
         self._state = state = GibbsState(
             documents[self._order],
             self._word_rows[words[self._order]],
             rng.integers(self._num_topics, size=len(words), dtype=np.int16),
-            _aligned_zeros(num_documents, width),
-            _aligned_zeros(num_words, width),
+            aligned_zeros(num_documents, width),
+            aligned_zeros(num_words, width),
             document_starts,
         )
         for counts, rows in ((state.document_counts, state.documents), (state.word_counts, state.words)):
             np.add.at(counts.ravel(), rows * np.int64(width) + state.topics, np.float32(1))
-        self._totals = _aligned_zeros(num_blocks, width).view(np.int32)
+        self._totals = aligned_zeros(num_blocks, width).view(np.int32)
         parts = np.split(state.word_counts, self._block_sizes.cumsum()[:-1])
         self._totals[:] = [part.sum(axis=0, dtype=np.float64) for part in parts]
 
@@ -100,7 +100,7 @@ class GibbsSampler:
     def _run(self, masses: Floats, shares: Floats, alpha: float, eta: float, seed: int, task: _Task) -> None:
         blocks, starts, stops = task
         totals = self._totals[blocks]
-        scratch = _aligned_zeros(len(starts), 2 * totals.shape[1] + VECTOR_SIZE).ravel()
+        scratch = aligned_zeros(len(starts), 2 * totals.shape[1] + VECTOR_SIZE).ravel()
         ratio = totals, masses[blocks], shares[blocks]
         resample(self._state, starts, stops, *ratio, alpha, eta, self._window, seed, scratch)
 
@@ -146,8 +146,3 @@ def _dirichlet(weights: Floats, rng: np.random.Generator) -> Floats:
     logs = np.log(rng.standard_gamma(weights + 1)) - rng.standard_exponential(weights.shape) / weights
     draws = np.exp(logs - logs.max(axis=0))
     return np.asarray(draws / draws.sum(axis=0))
-
-
-def _aligned_zeros(rows: int, width: int) -> Floats:
-    """Rows that start on cache lines, so that threads never write to the same one."""
-    return padded(np.broadcast_to(np.float32(0), (rows, width)))

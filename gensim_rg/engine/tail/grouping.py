@@ -12,6 +12,7 @@ _STEPS = 4  # of settling, in a cycle
 _DOCUMENTS_PER_FOUNDER = 12
 _FEWEST_DOCUMENTS = 3
 _SHARED_GAIN = 0.4  # a group whose gain a larger one matches this far is a part of that one
+_REPEATED_GAIN = 2 / 3  # the same, where all its documents are counted and not only those with that rival
 
 
 def cycles(
@@ -36,6 +37,23 @@ def cycles(
             np.where(judged.gain > 0, _heirs(judged, topic_sizes(own, size))[labels], NO_TOPIC)
         )
         yield labels, judged
+
+
+def without_repeats(documents: Sparse, labels: Integers, background: Floats) -> Integers:
+    """Join each group to an earlier one that explains it nearly as well.
+
+    A cycle can leave a large subject in several pieces, since each piece's rivals are spread over the others.
+    """
+    size = int(labels.max()) + 1
+    if size < 2:
+        return labels
+    counts = words_by_topic(documents.T.tocsr(), labels, size)
+    gains, heirs = Profiles.fit(counts, background).gains_between(counts), np.arange(size)
+    for group in range(1, size):
+        rival = gains[group, :group].argmax()
+        if gains[group, rival] > _REPEATED_GAIN * max(gains[group, group], 0):
+            heirs[group] = heirs[rival]
+    return renumbered(np.append(heirs, NO_TOPIC)[labels])
 
 
 def renumbered(labels: Integers) -> Integers:

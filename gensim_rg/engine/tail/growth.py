@@ -13,7 +13,7 @@ from ...runtime.limits import MAX_CELLS, MAX_TOPICS
 from ...runtime.parallel import run_jobs
 from ...runtime.shards import Shards
 from ..coupling.replication import least_overlap
-from .grouping import cycles, renumbered
+from .grouping import cycles, renumbered, without_repeats
 from .profiles import NO_TOPIC, Profiles, topic_sizes, words_by_topic
 from .survey import Survey, held_words, survey
 
@@ -178,7 +178,7 @@ def _separate_groups(
     is_topic = (2 * explained > sizes) & (explained >= _FEWEST_DOCUMENTS)
     is_topic |= topic_sizes(labels[size:], len(sizes)) >= _FEWEST_DOCUMENTS
     ranks = np.where(is_topic, np.argsort(-sizes, kind="stable").argsort(), NO_TOPIC)
-    return renumbered(np.append(ranks, NO_TOPIC)[labels])
+    return without_repeats(documents, renumbered(np.append(ranks, NO_TOPIC)[labels]), background)
 
 
 def _grown_afresh(topics: Topics, half: tuple[Sparse, np.random.Generator]) -> Topics:

@@ -80,6 +80,16 @@ class Profiles(NamedTuple):
         )
         return Judgement(*topics, *gains)
 
+    def gains_between(self, counts: Sparse) -> Floats:
+        """From the fitted `counts`: what the documents of each topic (row) gain under each topic."""
+        gains, apart = (
+            sparse.csr_array((each, self.topics, self.bounds), counts.shape)
+            for each in (self.gains, self.gains_apart)
+        )
+        table = (counts.T @ gains).toarray()
+        np.fill_diagonal(table, (counts * apart).sum(axis=0))
+        return np.asarray(table + np.outer(counts.sum(axis=0), self.costs))
+
 
 def topic_sizes(labels: Integers, num_topics: int) -> Integers:
     return np.bincount(labels + 1, minlength=num_topics + 1)[1:]

@@ -5,6 +5,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.planted import plant_classes, shuffle_tokens
 from gensim_rg.engine.tail import growth
+from gensim_rg.engine.tail.grouping import without_repeats
+from gensim_rg.engine.tail.survey import held_words
 from gensim_rg.inputs.corpus import compact
 from gensim_rg.runtime.shards import Shards
 
@@ -36,6 +38,13 @@ def test_a_subject_that_the_sample_lacks_is_added_and_the_rest_are_kept(corpus):
     tail = grown(corpus.counts[rows], corpus.labels[rows], corpus.counts)
     assert (tail.topics.kept.tolist(), tail.topics.size) == (list(range(29)), 30)
     assert adjusted_rand_score(corpus.labels, tail.labels(corpus.counts)) > 0.99
+
+
+def test_a_large_subject_in_many_pieces_is_joined_again(corpus):
+    held = held_words(compact(corpus.counts), NOTHING)
+    background = (held.sum(axis=0) + 0.1) / held.sum()
+    pieces = np.where(corpus.labels == 0, np.arange(len(corpus.labels)) % 5, corpus.labels + 4)
+    np.testing.assert_array_equal(without_repeats(held, pieces, background), corpus.labels)
 
 
 def test_the_order_of_the_rows_changes_nothing(corpus):

@@ -39,3 +39,15 @@ def test_judging_agrees_with_the_dense_formula(seed, size, is_member):
         assert judged.rival_gain[row] == pytest.approx(max([0, *totals[others[:1]]]), abs=1e-3)
         two_best = np.sort(by_word - cost)[-2:].sum()
         assert judged.broad_gain[row] == pytest.approx(totals[best] - two_best, abs=1e-3)
+
+
+@given(seed=st.integers(0, 1000), size=st.integers(1, 6))
+def test_gains_between_topics_are_the_sums_over_their_documents(seed, size):
+    held = held_words(plant(3, 40, 25, 150, seed=seed).counts, np.arange(150) < 5)
+    labels = np.random.default_rng(seed).permutation(40) % (size + 1) - 1
+    background = (held.sum(axis=0) + 0.1) / (held.sum() + 15)
+    counts, expected = words_by_topic(held.T.tocsr(), labels, size), np.zeros((size, size))
+    for row in np.flatnonzero(labels >= 0):
+        gains = slow_gains(held.toarray(), labels, background, row, True)
+        expected[labels[row]] += [each.sum() for each, _ in gains]
+    np.testing.assert_allclose(Profiles.fit(counts, background).gains_between(counts), expected, atol=1e-2)

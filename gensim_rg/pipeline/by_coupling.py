@@ -67,12 +67,16 @@ def by_coupling(
         chosen, sampled_size = level_at(choice.num_topics), choice.num_topics
         if embeddings is None and not documents.num_passages:
             chosen = with_tail(chosen, used, documents, shards, stream(seed, "tail"))
+        if chosen.is_regrouped:
+            choice = replace(choice, finest=1)  # it spoke of levels that give way
         if chosen.num_grown:
             choice = choice.moved_to(chosen.size, chosen.stability)
         source = max(solutions, key=lambda name: len(solutions[name].live))
         live = solutions[source].live
         sizes = choice.sizes_to_keep(found.evidence.sizes, min(len(live), len(linked)), sampled_size)
         levels = [chosen if size == chosen.size else level_at(size) for size in sizes]
+        if chosen.is_regrouped:
+            levels = [chosen.split_by(level) if level.size > chosen.size else level for level in levels]
         labels = [level.labels[: len(linked)] for level in levels]
         linkage, nodes = link_levels(found.flow.modes, sizes, labels)
         stages = run_slices(lambda job: _stage(*job, chosen), list(zip(levels, nodes, strict=True)))

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from ..engine.coupling.agreement import overlaps
+from ..engine.coupling.agreement import overlaps, shared_documents
 from ..engine.coupling.word_counts import WordCounter, hold_on_main_topics
 from ..engine.em import Factors
 from ..engine.tail.grouping import renumbered
@@ -36,6 +36,30 @@ class Level:
     def size(self) -> int:
         return len(self.stability)
 
+    @property
+    def is_regrouped(self) -> bool:
+        """Whether most topics were grown, in which case the flow's finer levels lack them too."""
+        return 2 * self.num_grown > self.size
+
+    def inherited(self, labels: Integers, size: int) -> Floats:
+        """The stability that other topics of the same documents can claim from these."""
+        common = min(len(labels), len(self.labels))
+        alike = overlaps(labels[:common], self.labels[:common], (size, self.size))
+        return np.asarray(np.minimum(alike, self.stability).max(axis=1))
+
+    def split_by(self, finer: "Level") -> "Level":
+        """As many topics as `finer` has: these, with the largest parts that it sets apart split off."""
+        labels = self.labels.copy()
+        sampled = labels[: len(finer.labels)]
+        shared = shared_documents(sampled, finer.labels, (self.size, finer.size))
+        shared[np.arange(self.size), shared.argmax(axis=1)] = -1  # the largest part remains the topic
+        parts = np.argsort(-shared, axis=None, kind="stable")[: finer.size - self.size]
+        topics = np.repeat(np.arange(self.size), finer.size)
+        topics[parts] = np.arange(self.size, finer.size)
+        sampled[:] = topics[sampled * finer.size + finer.labels]
+        stability = np.maximum(*(each.inherited(labels, finer.size) for each in (self, finer)))
+        return Level(labels, stability, self.counter)
+
 
 @contextmanager
 def all_documents(documents: SampledCorpus, sample: Sparse) -> Iterator[Shards]:
@@ -61,8 +85,7 @@ def with_tail(
     size = int(labels.max()) + 1
     if size < 2 or not num_grown:
         return level
-    with_former = overlaps(labels[: len(level.labels)], level.labels, (size, level.size))
-    inherited = np.minimum(with_former, level.stability).max(axis=1)
+    inherited = level.inherited(labels, size)
     stability = np.where(np.arange(size) < size - num_grown, inherited, tail.stability(counts, labels, rng))
     return Level(labels, stability, WordCounter(Corpus(counts), ignored), num_grown)
 

@@ -38,9 +38,11 @@ def notes(suggestion: "Suggestion") -> list[str]:
         sizes = "; ".join(f"{topics} topics, {clusters} document clusters" for topics, clusters in levels)
         lines.append(f"Independent evidence from the block model's levels: {sizes}.")
     if tail := suggestion.record.get("tail"):
+        grown, size = tail["grown"], suggestion.num_topics
         lines.append(
             f"The first {tail['flow_topics']} topics left some documents unexplained, so "
-            f"{tail['grown']} of the {suggestion.num_topics} come from a search for rarer ones."
+            f"{'all' if grown == size else f'{grown} of the'} {size} come{'s' * (grown == 1)} "
+            "from a search for rarer ones."
         )
     return lines + _embedding_notes(suggestion) + corpus_notes(suggestion.record) + format_notes(suggestion)
 

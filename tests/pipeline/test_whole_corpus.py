@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import joblib
 import numpy as np
 import pytest
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, homogeneity_score
 
 import gensim_rg as rg
 from benchmarks.corpora import read_labelled
@@ -59,6 +59,12 @@ def test_every_size_can_be_cut_and_the_result_is_saved_and_reported(corpus, sugg
     )
     loaded.save_report(tmp_path / "report.html")
     assert "in rounds over the whole corpus" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_finer_cuts_keep_the_rare_topics(corpus, suggestion):
+    for size in (SIZE + 1, suggestion.tree.size):
+        assert homogeneity_score(corpus.labels, suggestion.labels(size)) > 0.97
+    assert (suggestion.topics(SIZE + 1).stability > 0.5).mean() > 0.9
 
 
 def test_a_rare_subject_in_real_text_gets_a_topic_of_its_own(shared):

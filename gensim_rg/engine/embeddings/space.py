@@ -1,5 +1,7 @@
 """The sample's vectors as the flow takes them, and whether they hold any topics."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ...runtime.arrays import Floats, Integers
@@ -12,6 +14,8 @@ _KEY_WIDTH, _KEY_STEP = 8, 1e-3  # an encoder's result for one text varies by fa
 _TESTED_DOCUMENTS, _TESTED_RANK = 2000, 8  # far enough for a few near copies to make no topic
 _SHUFFLED_DOCUMENTS, _MOST_SHUFFLES = 2000, 20
 _MODES_FOR_A_GAP = 200
+_GROUPS_ON_AN_AXIS = 10
+_EVIDENT = 2  # standard errors; a smaller allowance would only add noise
 
 
 def distinct_rows(vectors: Floats) -> Integers:
@@ -34,25 +38,41 @@ def has_topics(vectors: Floats, rng: np.random.Generator) -> bool:
     The shuffle is made after a random rotation, and again without one, since coordinates of unequal spread
     are no topics. Groups that differ along one axis survive the second, and are known by their gap.
     """
-    real = centred(vectors[:_TESTED_DOCUMENTS])
+    tested = unit_rows(vectors[:_TESTED_DOCUMENTS])
+    real, repeats = centred(tested), range(min(_SHUFFLED_DOCUMENTS // len(tested), _MOST_SHUFFLES))
     nearness = _nearness(real)
 
-    def is_beyond(coordinates: Floats) -> bool:
-        repeats = range(min(_SHUFFLED_DOCUMENTS // len(real), _MOST_SHUFFLES))
-        chance = np.concatenate([_nearness(centred(rng.permuted(coordinates, axis=0))) for _ in repeats])
-        error = chance.std() * np.sqrt(1 / len(real) + 1 / len(chance))
-        return bool(nearness.mean() - chance.mean() >= SIGNIFICANT * (error + 1e-9))
+    def shuffled(coordinates: Floats) -> Floats:
+        """Of length 1 before they are centred, as the real ones were."""
+        return unit_rows(rng.permuted(coordinates, axis=0))
 
-    rotated = real @ np.linalg.qr(rng.standard_normal((real.shape[1],) * 2, np.float32))[0]
-    return is_beyond(rotated) and (is_beyond(real) or has_separate_groups(real, rng))
+    def pooled(samples: Iterable[Floats]) -> Floats:
+        return np.concatenate([_nearness(centred(each)) for each in samples])
+
+    rotated = tested @ np.linalg.qr(rng.standard_normal((real.shape[1],) * 2, np.float32))[0]
+    if _lead(nearness, pooled(shuffled(rotated) for _ in repeats)) < SIGNIFICANT:
+        return False
+    # Scaling to length 1 ties even independent coordinates together. A second shuffle shows how much.
+    once = [shuffled(tested) for _ in repeats]
+    chance, twice = pooled(once), pooled(map(shuffled, once))
+    if _lead(chance, twice) > _EVIDENT:
+        chance += chance.mean() - twice.mean()
+    most = max(real.shape[1] - 1, _GROUPS_ON_AN_AXIS)  # even noise has a gap, after a mode for each dimension
+    return _lead(nearness, chance) >= SIGNIFICANT or has_separate_groups(real, rng, most)
 
 
-def has_separate_groups(points: Floats, rng: np.random.Generator) -> bool:
-    """Whether the vectors alone have a clear spectral gap."""
+def has_separate_groups(points: Floats, rng: np.random.Generator, most: int = _MODES_FOR_A_GAP) -> bool:
+    """Whether the vectors alone have a clear spectral gap, at no more than `most` groups."""
     modes = slow_modes(points, nearest(points).links(), min(_MODES_FOR_A_GAP, len(points) // 2), rng)
-    return bool(modes.gaps()[1:].max(initial=0) >= CLEAR_GAP)
+    return bool(modes.gaps()[1:most].max(initial=0) >= CLEAR_GAP)
 
 
 def _nearness(points: Floats) -> Floats:
     similarities = nearest(points).similarities
     return similarities[:, min(_TESTED_RANK, similarities.shape[1] // 2 + 1) - 1].astype(np.float64)
+
+
+def _lead(nearness: Floats, chance: Floats) -> float:
+    """In standard errors."""
+    error = chance.std() * np.sqrt(1 / len(nearness) + 1 / len(chance))
+    return float((nearness.mean() - chance.mean()) / (error + 1e-9))

@@ -26,6 +26,18 @@ def test_coordinates_of_unequal_spread_are_no_signal():
     assert not has_topics(unit_rows(rng.standard_normal((800, 64)) * rng.uniform(0.2, 2, 64)), rng)
 
 
+@pytest.mark.parametrize("width", [3, 8, 32])
+def test_noise_away_from_the_origin_is_no_signal(width):
+    rng = np.random.default_rng(0)
+    assert not has_topics(unit_rows(rng.random((2000, width))), rng)
+
+
+@pytest.mark.parametrize("power", [0.5, 1])
+def test_noise_with_a_few_wide_coordinates_is_no_signal(power):
+    rng = np.random.default_rng(0)
+    assert not has_topics(unit_rows(rng.standard_normal((2000, 100)) / np.arange(1, 101) ** power), rng)
+
+
 def test_groups_along_one_axis_are_a_signal():
     rng = np.random.default_rng(0)
     vectors = rng.standard_normal((400, 32), np.float32)

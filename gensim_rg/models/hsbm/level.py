@@ -1,6 +1,7 @@
 """One level of a fitted block model, as a topic model of its own."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -51,22 +52,6 @@ class HsbmLevel(BundledModel):
 
     def get_topics(self) -> Floats:
         return self._shares(_dense(self.counts))
-
-    # These two read rows one at a time, because a large corpus's finest level is too big for `get_topics`.
-
-    def show_topic(self, topicid: int, topn: int = 10) -> list[tuple[str, float]]:
-        """The most probable words of one topic."""
-        return self._row_words(self.counts, topicid, topn)
-
-    def show_topics(
-        self, num_topics: int = 10, num_words: int = 10, formatted: bool = True
-    ) -> list[tuple[int, Any]]:
-        """The first topics (all for -1), as gensim shows them."""
-        counts = self.counts[: num_topics if num_topics >= 0 else None]
-        topics = [self._row_words(counts, topic, num_words) for topic in range(counts.shape[0])]
-        if formatted:
-            return list(enumerate(" + ".join(f'{p:.3f}*"{word}"' for word, p in top) for top in topics))
-        return list(enumerate(topics))
 
     def token_topics(self) -> tuple[Integers, Integers, Integers]:
         """The document, word id and topic of every token."""
@@ -120,8 +105,10 @@ class HsbmLevel(BundledModel):
         """A group may have fewer than `topn` words."""
         return [(word, share) for word, share in super()._top_words(topic, topn) if share > 0]
 
-    def _row_words(self, counts: Sparse, topic: int, topn: int) -> list[tuple[str, float]]:
-        return self._top_words(self._shares(counts[[topic]].toarray())[0], topn)
+    def _topic_rows(self, topics: list[int]) -> Iterable[Floats]:
+        """One at a time, because a large corpus's finest level is too big for `get_topics`."""
+        counts = self.counts
+        return (self._shares(counts[[topic]].toarray())[0] for topic in topics)
 
     def _shares(self, counts: Floats) -> Floats:
         """Rows scaled in place to sum to 1. A document without tokens gets the whole corpus's mixture."""

@@ -15,7 +15,7 @@ class Tuning(NamedTuple):
 
 
 TUNED = Tuning(
-    cohesion=5.38, halves=3.25, runs=1.08, imbalance=-5.16, inverse_size=-2.53, interval_level=0.73
+    cohesion=5.19, halves=3.18, runs=1.09, imbalance=-5.25, inverse_size=-3.02, interval_level=0.73
 )
 # From `python -m benchmarks.embeddings CORPORA VECTORS fit`.
-FOR_EMBEDDINGS = Tuning(cohesion=4.9, halves=4.04, runs=0, imbalance=0, inverse_size=0, interval_level=0.76)
+FOR_EMBEDDINGS = Tuning(cohesion=4.88, halves=2.87, runs=0, imbalance=0, inverse_size=0, interval_level=0.79)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ..engine.coupling.hierarchy import best_matches, link_levels
+from ..engine.coupling.modes import CLEAR_GAP
 from ..engine.coupling.search import search
 from ..engine.coupling.significance import SIGNIFICANT, topic_signal
 from ..engine.coupling.vectors import word_vectors
@@ -65,6 +66,9 @@ def by_coupling(
     choice = Choice.of(found, curves)
     with all_documents(documents, used) as shards:
         chosen, sampled_size = level_at(choice.num_topics), choice.num_topics
+        if embeddings is None and found.evidence.gaps[sampled_size - 1] >= CLEAR_GAP:
+            # Topics this far apart keep their subjects under free EM.
+            chosen = replace(chosen, labels=counter.by_likelihood(chosen.labels))
         if embeddings is None and not documents.num_passages:
             chosen = with_tail(chosen, used, documents, shards, stream(seed, "tail"))
         if chosen.is_regrouped:

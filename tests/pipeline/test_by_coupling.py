@@ -86,3 +86,13 @@ def test_spelling_finds_the_subjects_of_short_inflected_text(shared):
     labels, texts = read_raw(shared / "corpora", "sib200_ru")
     with pytest.warns(rg.TopicWarning, match="no clear number"):
         assert adjusted_rand_score(labels, rg.suggest(corpus=texts).labels(7)) > 0.2
+
+
+def test_a_little_of_a_rare_subject_does_not_take_a_document_from_the_dominant_one():
+    rng = np.random.default_rng(0)
+    main = rng.choice(6, 3000, p=[0.9] + [0.02] * 5)
+    topics = np.vstack([rng.dirichlet(np.full(2000, 0.02), 6), rng.dirichlet(np.full(2000, 0.2))])
+    mixed = 0.6 * topics[main] + 0.1 * topics[(main + rng.integers(1, 6, 3000)) % 6] + 0.3 * topics[6]
+    suggestion = rg.suggest(corpus=rng.multinomial(50, mixed))
+    assert suggestion.num_topics == 6
+    assert adjusted_rand_score(main, suggestion.labels()) > 0.9

@@ -6,10 +6,11 @@ from ...inputs.corpus import Corpus
 from ...runtime.arrays import Floats, Integers, Mask
 from ...runtime.tables import in_blocks
 from ..em import Factors
+from ..live_pairs import Fit
 from ..tree import Stage
 from .weighting import as_counts, damped
 
-_STARTING_STEPS = 3
+_STARTING_STEPS, _FREE_STEPS = 3, 50
 _LOOSENING = 0.1  # a pseudo-count for each word, so that it can move to a topic whose documents lack it
 
 
@@ -30,14 +31,24 @@ class WordCounter:
         factors = Factors.built(self._damped, word_counts.shape[1], rescaled).fold_in(_STARTING_STEPS)
         return np.asarray(factors.document_table.argmax(axis=1))
 
+    def by_likelihood(self, labels: Integers) -> Integers:
+        """Main topics after free EM from these, unless that would leave a topic without documents.
+
+        Rare words weigh most in the flow, so it gives a document with a little of a rare subject to that one.
+        """
+        factors = self._counted_from(labels, int(labels.max()) + 1)
+        with Fit(factors) as fit:
+            for _ in range(_FREE_STEPS):
+                fit.iterate()
+        likeliest = factors.document_table.argmax(axis=1)
+        return likeliest if np.bincount(likeliest, minlength=factors.num_topics).all() else labels
+
     def stage(self, labels: Integers, nodes: Integers, stability: Floats, steps: int) -> Stage:
         """EM in which half of each document's mixture is held on its main topic.
 
         The other half is free, so a document's stray words go to the topics that they belong to.
         """
-        corpus, size = self._damped, len(nodes)
-        factors = Factors.built(corpus, size, lambda _: np.float32(_LOOSENING / size))
-        factors.add_documents_to(labels)
+        size, factors = len(nodes), self._counted_from(labels, len(nodes))
         for _ in range(steps):
             factors.update_documents(1 / size)
             hold_on_main_topics(factors, labels)
@@ -51,6 +62,11 @@ class WordCounter:
 
         in_blocks(undamp, counts.shape)
         return Stage.from_dense(nodes, factors.word_counts, alpha, stability)
+
+    def _counted_from(self, labels: Integers, size: int) -> Factors:
+        factors = Factors.built(self._damped, size, lambda _: np.float32(_LOOSENING / size))
+        factors.add_documents_to(labels)
+        return factors
 
 
 def hold_on_main_topics(factors: Factors, labels: Integers) -> None:

@@ -10,7 +10,8 @@ from .modes import CLEAR_GAP
 from .tuning import TUNED, Tuning
 
 _NOISE_WIDTH = 0.15  # in ln T: measurements at neighbouring sizes differ mostly by luck
-_TOLERANCE = 0.9  # in ln T: a size also gains from the support for those near it
+_TOLERANCE = 0.5  # in ln T: a size also gains from the support for those near it
+_LEAST_NEARNESS = 2e-3  # so that a gap far from the hill can still decide
 _DISTINCT = 1.5  # two sizes within this factor are one scale
 _LOCAL_PEAK = 0.7  # of the highest peak, for another to count as a scale
 
@@ -44,7 +45,7 @@ class Evidence:
         columns = (
             np.log(np.maximum(self.cohesion, 1e-3)),
             (smoothing @ self.halves) ** 2,  # says more where the halves nearly agree
-            -np.log(1.03 - smoothing @ self.runs),
+            -np.log(1.1 - smoothing @ self.runs),
             smoothing @ np.log(self.imbalance),
             1 / self.sizes,  # two or three topics agree and balance all too easily
         )
@@ -54,7 +55,7 @@ class Evidence:
         """Element T - 1 is the weight of evidence for T topics: a broad hill, with a spike at a clear gap."""
         terms, sizes = self.terms(), np.arange(2, self.sizes[-1] + 1)
         score = terms @ np.array(tuning[: terms.shape[1]])
-        nearness = (1 + (np.log(sizes[:, None] / sizes) / _TOLERANCE) ** 2) ** -2
+        nearness = np.exp(-0.5 * (np.log(sizes[:, None] / sizes) / _TOLERANCE) ** 2) + _LEAST_NEARNESS
         score = np.log(nearness @ (np.exp(score - score.max()) / sizes))
         score += np.maximum(self.gaps[1:] - CLEAR_GAP, 0)
         weights = np.exp(score - score.max())

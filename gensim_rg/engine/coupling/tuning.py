@@ -14,8 +14,6 @@ class Tuning(NamedTuple):
     interval_level: float
 
 
-TUNED = Tuning(
-    cohesion=5.19, halves=3.18, runs=1.09, imbalance=-5.25, inverse_size=-3.02, interval_level=0.73
-)
+TUNED = Tuning(cohesion=5.06, halves=3.52, runs=1.94, imbalance=-5.4, inverse_size=-3.11, interval_level=0.71)
 # From `python -m benchmarks.embeddings CORPORA VECTORS fit`.
-FOR_EMBEDDINGS = Tuning(cohesion=4.88, halves=2.87, runs=0, imbalance=0, inverse_size=0, interval_level=0.79)
+FOR_EMBEDDINGS = Tuning(cohesion=4.88, halves=2.87, runs=0, imbalance=0, inverse_size=0, interval_level=0.78)

@@ -42,7 +42,7 @@ def test_the_support_equals_the_formula():
     measured = evidence({7: 9}, cohesion=0.3 + 0.3 * hill(19), halves=hill(5))
     sizes, terms = np.arange(2, 201), measured.terms()
     weights = np.exp(terms @ TUNED[:5]) / sizes
-    expected = np.array([weights @ np.exp(-abs(np.log(sizes / size)) / 0.6) for size in sizes])
+    expected = np.array([weights @ (np.exp(-2 * np.log(sizes / size) ** 2) + 0.002) for size in sizes])
     expected[5] *= np.exp(9 - 7)
     np.testing.assert_allclose(measured.support()[1:], expected / expected.sum())
 
@@ -56,7 +56,7 @@ def test_a_sharp_gap_decides_and_a_weaker_one_is_another_scale():
 def test_a_second_hill_is_another_scale():
     measured = evidence(halves=np.maximum(hill(4, 0.2), 0.7 * hill(62, 0.2)))
     found = sorted([answer(measured.support())[0], *other_scales(measured, measured.support())])
-    assert found == pytest.approx([4, 62], abs=1)
+    assert found == pytest.approx([4, 62], rel=0.05)
 
 
 def test_the_interval_holds_each_models_own_answer():

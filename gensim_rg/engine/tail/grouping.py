@@ -65,7 +65,7 @@ def renumbered(labels: Integers) -> Integers:
 def _heirs(judged: Judgement, sizes: Integers) -> Integers:
     """For each group: itself, the larger one that it repeats, or none."""
     size, groups = len(sizes), np.arange(len(sizes))
-    shared = sparse.csr_array((judged.rival_gain, (judged.topic, judged.rival)), shape=(size, size))
+    shared = sparse.coo_array((judged.rival_gain, (judged.topic, judged.rival)), (size, size)).toarray()
     rivals, rank = shared.argmax(axis=1), sizes.argsort(kind="stable").argsort()
     is_part = shared[groups, rivals] > _SHARED_GAIN * np.bincount(judged.topic, judged.gain, size)
     is_part &= rank[rivals] > rank

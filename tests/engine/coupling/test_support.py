@@ -56,7 +56,7 @@ def test_a_sharp_gap_decides_and_a_weaker_one_is_another_scale():
 def test_a_second_hill_is_another_scale():
     measured = evidence(halves=np.maximum(hill(4, 0.2), 0.7 * hill(62, 0.2)))
     found = sorted([answer(measured.support())[0], *other_scales(measured, measured.support())])
-    assert found == pytest.approx([4, 62], rel=0.05)
+    assert found == pytest.approx([4, 62], abs=1)
 
 
 def test_the_interval_holds_each_models_own_answer():

@@ -21,8 +21,9 @@ _FEATURES = config.CPU_FEATURES  # type: ignore[attr-defined]
 if _FEATURES is None:
     _FEATURES = codegen.get_host_cpu_features()
 VECTOR_REGISTERS = 32 if "+avx512f" in _FEATURES else 8  # how many of these vectors the processor holds
-_VECTOR = ir.VectorType(ir.FloatType(), VECTOR_SIZE)
+HAS_FAST_PAIRS = "+avx2" in _FEATURES  # whether `multiply_pairs` beats two of `multiply_add`
 _INDEX = ir.IntType(32)
+_VECTOR, _BITS = ir.VectorType(ir.FloatType(), VECTOR_SIZE), ir.VectorType(_INDEX, VECTOR_SIZE)
 
 
 def aligned_zeros(*shape: int) -> Floats:
@@ -59,7 +60,11 @@ def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
 
 def _load(_: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, array, *args), align=4)
+        address = _address(context, builder, array, *args)
+        if array.dtype != types.int16:
+            return builder.load(address, align=4)
+        shorts = builder.bitcast(address, ir.VectorType(ir.IntType(16), VECTOR_SIZE).as_pointer())
+        return builder.sitofp(builder.load(shorts, align=2), _VECTOR)
 
     return _vector(array, types.int64), emit
 
@@ -85,6 +90,45 @@ def _multiply_add(_: Any, left: Any, right: Any, addend: Any) -> Any:
         return builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.fmuladd.v16f32"), args)
 
     return _vector(_vector, _vector, _vector), emit
+
+
+def _multiply_pairs(_: Any, left: Any, right: Any, addend: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        short, long = (ir.VectorType(ir.IntType(bits), 2 * VECTOR_SIZE) for bits in (16, 32))
+        products = builder.mul(*(builder.sext(builder.bitcast(each, short), long) for each in args[:2]))
+        even, odd = (_shuffle(builder, products, list(range(i, 2 * VECTOR_SIZE, 2))) for i in (0, 1))
+        return builder.bitcast(builder.add(builder.add(even, odd), builder.bitcast(args[2], _BITS)), _VECTOR)
+
+    return _vector(_vector, _vector, _vector), emit
+
+
+def _from_integers(_: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sitofp(builder.bitcast(args[0], _BITS), _VECTOR)
+
+    return _vector(_vector), emit
+
+
+def _every(number: int) -> Any:
+    return _BITS([number] * VECTOR_SIZE)
+
+
+def _pack(_: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        low, high = (builder.add(builder.bitcast(each, _BITS), _every(1 << 15)) for each in args)
+        both = builder.or_(builder.lshr(low, _every(16)), builder.and_(high, _every(-1 << 16)))
+        return builder.bitcast(both, _VECTOR)
+
+    return _vector(_vector, _vector), emit
+
+
+def _unpack(_: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(args[0], _BITS)
+        both = builder.shl(bits, _every(16)), builder.and_(bits, _every(-1 << 16))
+        return context.make_tuple(builder, signature.return_type, [builder.bitcast(x, _VECTOR) for x in both])
+
+    return types.UniTuple(_vector, 2)(_vector), emit
 
 
 def _folded(builder: Any, vector: Any, combine: Any) -> Any:
@@ -185,10 +229,14 @@ def _define_operator(operation: Any, instruction: str) -> None:
     overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _vector else None)
 
 
-load: Any = intrinsic(_load)  # load(array, flat offset) -> vector
+load: Any = intrinsic(_load)  # load(array of float32 or int16, flat offset) -> vector
 store: Any = intrinsic(_store)  # store(array, flat offset, vector)
 splat: Any = intrinsic(_splat)  # splat(number) -> vector
 multiply_add: Any = intrinsic(_multiply_add)  # multiply_add(a, b, c) -> a * b + c
+multiply_pairs: Any = intrinsic(_multiply_pairs)  # likewise for two int16 in each lane, into an int32
+from_integers: Any = intrinsic(_from_integers)  # from_integers(those int32) -> vector
+pack: Any = intrinsic(_pack)  # pack(a, b) -> both in one vector, rounded to bfloat16
+unpack: Any = intrinsic(_unpack)  # unpack(packed) -> a, b
 total: Any = intrinsic(_total)  # total(vector) -> number
 largest: Any = intrinsic(_largest)  # largest(vector) -> number
 where_greater: Any = intrinsic(_where_greater)  # where_greater(a, b, c, d) -> c where a > b, else d

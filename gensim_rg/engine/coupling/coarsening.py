@@ -38,7 +38,8 @@ def coarsen(
     crowded = max(size, min(len(labels), max(size, num_topics) + max(4, round(_NEWCOMERS * num_topics))))
     sums = topic_sums(points, labels, crowded)
     before, (fit, lengths) = labels, fit_to_own(points, labels, sums)
-    labels, rows = labels.copy(), _loose(fit, lengths, num_topics)
+    asks_all = len(labels) <= _FEW_DOCUMENTS or num_topics <= PANEL  # which then costs little more
+    labels, rows = labels.copy(), np.arange(len(labels)) if asks_all else _loose(fit, lengths)
     while size < crowded:
         chances = claims * np.maximum(1 - fit / (lengths + 1e-20), 1e-4) ** 2 + 1e-30
         number = min(crowded - size, max(2, num_topics // 4))
@@ -54,8 +55,10 @@ def coarsen(
     move_rows(points, before, labels, sums)
     owners = _owners(sums, num_topics)
     labels, sums = owners[labels], topic_sums(sums, owners, num_topics)
-    fit, _ = fit_to_own(points, labels, sums)
-    return _settle(points, labels, sums, fit, _loose(fit, lengths, num_topics), steps)
+    if not asks_all:
+        fit, _ = fit_to_own(points, labels, sums)
+        rows = _loose(fit, lengths)
+    return _settle(points, labels, sums, fit, rows, steps)
 
 
 def settle(points: Vectors, labels: Integers, num_topics: int, steps: int) -> Integers:
@@ -64,10 +67,8 @@ def settle(points: Vectors, labels: Integers, num_topics: int, steps: int) -> In
     return _settle(points, labels, sums, fit, np.arange(len(labels)), steps)
 
 
-def _loose(fit: Floats, lengths: Floats, num_topics: int) -> Integers:
+def _loose(fit: Floats, lengths: Floats) -> Integers:
     """All but the documents that fit their topics well, and better than most. Those hardly ever leave."""
-    if len(fit) <= _FEW_DOCUMENTS or num_topics <= PANEL:  # asking all costs little more
-        return np.arange(len(fit))
     cosines, middle = fit / (lengths + 1e-20), len(fit) // 2
     return np.flatnonzero(cosines <= max(_FIRM_COSINE, np.partition(cosines, middle)[middle]))
 
@@ -162,7 +163,11 @@ def _without_empty(labels: Integers, fit: Floats, num_topics: int) -> Integers:
     sizes = np.bincount(labels, minlength=num_topics)
     if not sizes.all():
         empty = np.flatnonzero(sizes == 0)
-        best_first = np.argsort(-fit, kind="stable")
-        spare = np.delete(best_first, np.unique(labels[best_first], return_index=True)[1])
+        # Each topic keeps one at most of the worst, so these are enough.
+        bound = np.partition(fit, num_topics - 1)[num_topics - 1]
+        worst = np.flatnonzero(fit <= bound)
+        worst = worst[np.argsort(-fit[worst], kind="stable")]
+        topics, firsts, numbers = np.unique(labels[worst], return_index=True, return_counts=True)
+        spare = np.delete(worst, firsts[numbers == sizes[topics]])
         labels[spare[-len(empty) :]] = empty
     return labels

@@ -12,15 +12,18 @@ from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Sparse
 from ...runtime.kernels import summing_kernel
 from ...runtime.parallel import run_slices
-from .panels import PANEL
-from .vectors import Vectors, panel_times, spans, squared_lengths, times, transposed
+from ...runtime.simd import HAS_FAST_PAIRS, VECTOR_SIZE
+from .packed import WIDE_PANEL, rounded_product
+from .panels import WHOLE_LENGTH
+from .vectors import Vectors, spans, squared_lengths, times, transposed
+from .weighting import with_values
 
 CLEAR_GAP = 7.0  # real text seldom has a stronger one, and planted topics seldom a weaker
 _DEGREE_FLOOR = 0.1  # of the mean, so that a few stray documents make no mode of their own
 _SHIFT = 0.1  # keeps negative eigenvalues from outgrowing the small positive ones
 # Steps between orthonormalisations, and the leading columns to which they apply the coupling of all pairs.
 # Fewer leave the leading modes depending on the seed enough to move the answer.
-_ROUNDS = ((3, 0), (3, 0), (3, 4 * PANEL))
+_ROUNDS = ((3, 0), (3, 0), (3, 2 * WIDE_PANEL))
 _RIDGE = 2e-7  # for each column: more than rounding can take from an eigenvalue of their cosines
 _SPARE_MODES = 16  # the last ones of a block converge slowly
 _LEAST_EIGENVALUE = 0.05  # so that a ratio of two tiny ones is no gap
@@ -51,19 +54,21 @@ class Modes:
     def positions(self, num_topics: int) -> Floats:
         """The documents as seen at this scale: modes past `num_topics` fade out.
 
-        Rows have length 1, unless the spectrum has a clear gap. Then they keep their own, which is
-        larger in a small topic, so that the noise in a dominant topic cannot outweigh it.
+        Rows have length `WHOLE_LENGTH`, unless the spectrum has a clear gap. Then they share one scale, and
+        are longer in a small topic, so that the noise in a dominant topic cannot outweigh it.
         """
         values = self.values[: 4 * num_topics + 32]
         beyond = np.minimum(1, values / values[:num_topics][-1]) ** _FADING
-        weights = beyond / (1 + np.arange(len(values)) / num_topics)
-        points = np.empty((len(self.vectors), len(values)), np.float32)
-        _weigh(self.vectors, weights.astype(np.float32), not self._has_clear_gap, points)
+        weights = (beyond / (1 + np.arange(len(values)) / num_topics)).astype(np.float32)
+        width = -(-len(values) // VECTOR_SIZE) * VECTOR_SIZE
+        points = np.zeros((len(self.vectors), width), np.int16 if HAS_FAST_PAIRS else np.float32)
+        _weigh(self.vectors, weights, self._least_length, points)
         return points
 
     @cached_property
-    def _has_clear_gap(self) -> bool:
-        return bool(self.gaps().max() > CLEAR_GAP)
+    def _least_length(self) -> float:
+        """Shorter rows are scaled as if they were this long."""
+        return math.sqrt(squared_lengths(self.vectors).max()) if self.gaps().max() > CLEAR_GAP else 1e-20
 
     def leverage(self, num_topics: int) -> Floats:
         """Each document's part in the leading modes. A topic's documents add up to about 1, however few."""
@@ -71,14 +76,14 @@ class Modes:
 
 
 @summing_kernel
-def _weigh(vectors: Floats, weights: Floats, to_unit_length: bool, points: Floats) -> None:
+def _weigh(vectors: Floats, weights: Floats, least_length: float, points: Floats) -> None:
     for row in range(len(points)):
         squared = np.float32(0)
         for i in range(len(weights)):
             squared += (vectors[row, i] * weights[i]) ** 2
-        scale = np.float32(1 / max(math.sqrt(squared), 1e-20) if to_unit_length else 1)
+        scale = np.float32(WHOLE_LENGTH / max(math.sqrt(squared), least_length))
         for i in range(len(weights)):
-            points[row, i] = vectors[row, i] * weights[i] * scale
+            points[row, i] = np.rint(vectors[row, i] * weights[i] * scale)
 
 
 def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.Generator) -> Modes:
@@ -91,12 +96,13 @@ def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.G
     The second costs several times the first and adds little to later modes, so it comes in only at the end.
     """
     size = vectors.shape[0]
-    scale = _inverse_root(links.sum(axis=1))
-    near = compact(scale @ links @ scale + sparse.diags_array(np.full(size, _SHIFT, np.float32)))
+    near = _scaled(links, scale := _inverse_root(links.sum(axis=1)))
+    near.data *= scale[near.indices]
+    near = compact(near + sparse.diags_array(np.full(size, _SHIFT, np.float32)))
     if not sparse.issparse(vectors):
-        vectors = sparse.csr_array((size, 1), dtype=np.float32)
-    degrees = abs(vectors) @ abs(vectors).sum(axis=0) - squared_lengths(vectors)
-    far = compact(_inverse_root(degrees) @ vectors)
+        vectors = compact(sparse.csr_array((size, 1)))
+    degrees = vectors @ vectors.sum(axis=0) - squared_lengths(vectors)
+    far = _scaled(vectors, _inverse_root(degrees))
     far_columns, diagonal = transposed(far), squared_lengths(far)[:, None]
 
     def couple(block: Floats, steps: int, num_broad: int) -> Floats:
@@ -106,14 +112,15 @@ def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.G
             panel = block[:, span]
             if span.start < num_broad and far.nnz:
                 for _ in range(steps):
-                    panel = (
-                        panel_times([near], panel) + panel_times([far, far_columns], panel) - diagonal * panel
-                    )
+                    summed = rounded_product([near], panel)
+                    summed += rounded_product([far, far_columns], panel)
+                    summed[:, : panel.shape[1]] -= diagonal * panel
+                    panel = summed
             else:
-                panel = panel_times([near] * steps, panel)
-            coupled[:, span] = panel
+                panel = rounded_product([near] * steps, panel)
+            coupled[:, span] = panel[:, : span.stop - span.start]
 
-        run_slices(fill, spans(block.shape[1], PANEL))
+        run_slices(fill, spans(block.shape[1], WIDE_PANEL))
         return coupled
 
     width = num_modes + _SPARE_MODES
@@ -132,9 +139,13 @@ def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.G
     return Modes(np.maximum(values - _SHIFT, _LEAST_EIGENVALUE), axes)
 
 
-def _inverse_root(degrees: Floats) -> Sparse:
+def _inverse_root(degrees: Floats) -> Floats:
     degrees = np.maximum(degrees, 0)
-    return sparse.diags_array(((degrees + _DEGREE_FLOOR * degrees.mean() + 1e-12) ** -0.5).astype(np.float32))
+    return np.asarray((degrees + _DEGREE_FLOOR * degrees.mean() + 1e-12) ** -0.5, np.float32)
+
+
+def _scaled(matrix: Sparse, by_row: Floats) -> Sparse:
+    return compact(with_values(matrix, matrix.data * np.repeat(by_row, np.diff(matrix.indptr))))
 
 
 def _orthonormal(block: Floats) -> Floats:

@@ -1,5 +1,7 @@
 """Which topics come back when they are sought in other documents."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse
 
@@ -7,9 +9,10 @@ from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.parallel import run_slices
 from .agreement import adjusted_information, overlaps
+from .centroids import Labeller
 from .flow import Flow
 from .modes import slow_modes
-from .vectors import Vectors, nearest_groups
+from .vectors import Vectors
 
 STABLE = 0.5  # a topic above this overlap replicates
 _DOCUMENTS_FOR_SPLITS, _MOST_SPLITS = 20_000, 4  # one split of a small corpus is noisy, and cheap to repeat
@@ -22,15 +25,15 @@ class _Half:
     def __init__(
         self, vectors: Vectors, links: Sparse, rows: Integers, num_modes: int, rng: np.random.Generator
     ) -> None:
-        self._vectors, self._rows = vectors, rows
+        self._labeller = Labeller(vectors, rows)
         modes = slow_modes(vectors[rows], compact(links[rows][:, rows]), num_modes, rng)
         self._flow = Flow(modes, [np.zeros(len(rows), np.int64)], rng)
         self._labels: dict[int, Integers] = {}
 
-    def labels(self, size: int) -> Integers:
-        if size not in self._labels:
-            self._labels[size] = nearest_groups(self._vectors, self._rows, self._flow.at(size).pooled, size)
-        return self._labels[size]
+    def labels(self, sizes: Sequence[int]) -> dict[int, Integers]:
+        levels = {size: self._flow.at(size).pooled for size in sizes if size not in self._labels}
+        self._labels |= self._labeller.nearest(levels)
+        return self._labels
 
 
 class Replication:
@@ -52,21 +55,24 @@ class Replication:
             list(zip(halves, rng.spawn(len(halves)), strict=True)),
         )
 
-    def agreement(self, size: int) -> float:
-        """The adjusted mutual information between the two halves' labels."""
-        pairs = self._pairs(size)
-        return float(np.mean([adjusted_information(*pair, size, self._shuffle) for pair in pairs] or 0))
+    def agreement(self, sizes: Sequence[int]) -> list[float]:
+        """The adjusted mutual information between the two halves' labels, at each of the falling sizes."""
+        return [
+            float(np.mean([adjusted_information(*pair, size, self._shuffle) for pair in pairs] or 0))
+            for size, pairs in zip(sizes, self._pairs(sizes), strict=True)
+        ]
 
     def stability(self, labels: Integers, size: int) -> Floats:
         """`least_overlap` for each topic, averaged over the splits."""
-        scores = [least_overlap(labels, *pair) for pair in self._pairs(size)]
+        scores = [least_overlap(labels, *pair) for pair in self._pairs([size])[0]]
         return np.asarray(np.mean(scores, axis=0)) if scores else np.zeros(size)
 
-    def _pairs(self, size: int) -> list[tuple[Integers, Integers]]:
-        if size > self._largest:
-            return []
-        labels = run_slices(lambda half: half.labels(size), self._halves)
-        return list(zip(labels[::2], labels[1::2], strict=True))
+    def _pairs(self, sizes: Sequence[int]) -> list[list[tuple[Integers, Integers]]]:
+        """For each size, the two halves' labels in each split; none if a half has fewer documents."""
+        possible = [size for size in sizes if size <= self._largest]
+        by_half = run_slices(lambda half: half.labels(possible), self._halves)
+        splits = list(zip(by_half[::2], by_half[1::2], strict=True))
+        return [[(first[size], second[size]) for first, second in splits if size in first] for size in sizes]
 
 
 def least_overlap(labels: Integers, first: Integers, second: Integers) -> Floats:

@@ -115,7 +115,7 @@ def _measure(
 
     def measure_halves() -> Any:
         replication = Replication(vectors, graph.links, sources, len(modes.values), rng)
-        return replication, [replication.agreement(size) for size in sizes]
+        return replication, replication.agreement(sizes)
 
     # Side by side, so that what either must do on one thread leaves no other idle.
     rows, (replication, halves) = run_slices(lambda measure: measure(), [measure_flow, measure_halves])

@@ -1,6 +1,5 @@
 """Documents as vectors whose dot products say how alike they are."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,9 +7,9 @@ from scipy import sparse
 
 from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Integers, Mask, Sparse
-from ...runtime.kernels import kernel, summing_kernel
+from ...runtime.kernels import kernel
 from ...runtime.parallel import run_slices
-from ...runtime.simd import aligned_zeros
+from ...runtime.simd import VECTOR_SIZE, aligned_zeros, load, multiply_add, splat, store, total
 from .panels import (
     PANEL,
     Cells,
@@ -22,7 +21,7 @@ from .panels import (
 )
 from .weighting import with_values
 
-Vectors = Sparse  # or a dense float32 array; one row for each document
+Vectors = Sparse  # one row for each document; or a dense array of float32, or of int16 with an even width
 
 _WORDS_KEPT, _LETTER_GROUPS_KEPT = 100, 200  # the heaviest of each document; the rest only cost time
 _CELLS_IN_CACHE = 200_000
@@ -50,7 +49,7 @@ def unit_rows(rows: Floats) -> Floats:
 def squared_lengths(vectors: Vectors) -> Floats:
     if sparse.issparse(vectors):
         return np.asarray(with_values(vectors, vectors.data**2).sum(axis=1))
-    return np.asarray(np.einsum("dm,dm->d", vectors, vectors))
+    return np.asarray(np.einsum("dm,dm->d", vectors, vectors, dtype=np.result_type(vectors, np.float32)))
 
 
 def transposed(vectors: Vectors) -> Vectors:
@@ -69,22 +68,13 @@ def times(matrix: Vectors, block: Floats) -> Floats:
     return product
 
 
-def panel_times(matrices: Sequence[Sparse], block: Floats) -> Floats:
-    """The product of the `matrices` and a block of at most `PANEL` columns."""
-    panel = column_panels(block)[0]
-    for matrix in reversed(matrices):
-        factor, panel = panel, aligned_zeros(matrix.shape[0], PANEL)
-        sparse_products(arrays_of(matrix), np.arange(len(panel)), factor[None], panel)
-    return np.asarray(panel[:, : block.shape[1]])
-
-
 def spans(size: int, step: int) -> list[slice]:
     return [slice(first, min(first + step, size)) for first in range(0, size, step)]
 
 
 def topic_sums(vectors: Vectors, labels: Integers, num_topics: int) -> Floats:
     """The sum of each topic's documents, as dense rows."""
-    sums = np.zeros((num_topics, vectors.shape[1]), np.float32)
+    sums = aligned_zeros(num_topics, vectors.shape[1])
     add_rows(vectors, np.arange(len(labels)), labels, 1, sums)
     return sums
 
@@ -109,39 +99,16 @@ def nearest_topics(vectors: Vectors, sums: Floats) -> tuple[Integers, Floats]:
 
 def nearest_with_margins(vectors: Vectors, rows: Integers, sums: Floats) -> tuple[Integers, Floats, Floats]:
     """`nearest_topics` for these rows, and by how much each one's second nearest falls short."""
-    panels = direction_panels(sums)
+    panels = direction_panels(sums, vectors.dtype == np.int16)
     labels, (fit, margins) = np.empty(len(rows), np.int64), np.empty((2, len(rows)), np.float32)
 
     def assign(span: slice) -> None:
         choose_largest(
-            _products(vectors, rows[span], panels), len(sums), labels[span], fit[span], margins[span]
+            _products(vectors, rows[span], panels), 0, len(sums), labels[span], fit[span], margins[span]
         )
 
     run_slices(assign, _spans_in_cache(len(rows), panels))
     return labels, fit, margins
-
-
-def nearest_groups(vectors: Vectors, members: Integers, labels: Integers, num_topics: int) -> Integers:
-    """Each document's nearest topic, where the topics are the documents `members` with their `labels`."""
-    if not sparse.issparse(vectors):
-        sums = np.zeros((num_topics, vectors.shape[1]), np.float32)
-        add_rows(vectors, members, labels, 1, sums)
-        return nearest_topics(vectors, sums)[0]
-    # A table of all topics by all words would be slower to fill and turn than to use.
-    size, panel = vectors.shape[0], aligned_zeros(vectors.shape[1], PANEL)
-    nearest, fit = np.zeros(size, np.int64), np.full(size, -np.inf, np.float32)
-    found, (closeness, margins) = np.empty_like(nearest), np.empty((2, size), np.float32)
-    for first in range(0, num_topics, PANEL):
-        inside = labels // PANEL == first // PANEL
-        rows, own = members[inside], labels[inside] - first
-        panel.fill(0)
-        add_rows(vectors, rows, own, 1, panel.T)
-        products = _products(vectors, np.arange(size), panel[None])
-        squared = np.bincount(own, products[rows, own], PANEL)  # a sum times its own terms
-        products /= np.sqrt(np.maximum(squared, 1e-30)).astype(np.float32)
-        choose_largest(products, min(PANEL, num_topics - first), found, closeness, margins)
-        nearest, fit = np.where(closeness > fit, first + found, nearest), np.maximum(closeness, fit)
-    return nearest
 
 
 def fit_to_own(vectors: Vectors, labels: Integers, sums: Floats) -> tuple[Floats, Floats]:
@@ -158,15 +125,17 @@ def _spans_in_cache(size: int, panels: Floats) -> list[slice]:
 
 def _products(vectors: Vectors, rows: Integers, panels: Floats) -> Floats:
     products = np.empty((len(rows), PANEL * len(panels)), np.float32)
-    multiply = dense_products if isinstance(vectors, np.ndarray) else sparse_products
-    multiply(arrays_of(vectors), rows, panels, products)
+    if isinstance(vectors, np.ndarray):
+        dense_products(arrays_of(vectors).view(np.float32), rows, panels, products, vectors.dtype == np.int16)
+    else:
+        sparse_products(arrays_of(vectors), rows, panels, products)
     return products
 
 
 def arrays_of(vectors: Vectors) -> Any:
     """The vectors as kernels take them."""
     if isinstance(vectors, np.ndarray):
-        return np.ascontiguousarray(vectors, np.float32)
+        return np.ascontiguousarray(vectors, None if vectors.dtype == np.int16 else np.float32)
     return vectors.indptr, vectors.indices, vectors.data
 
 
@@ -203,9 +172,13 @@ def _zero_all_but_heaviest(bounds: Integers, values: Floats, num_kept: int) -> N
 
 @kernel
 def _add_dense_rows(points: Floats, rows: Integers, labels: Integers, sign: int, sums: Floats) -> None:
+    width = points.shape[1]
     for place in range(len(rows)):
         row, label = rows[place], labels[place]
-        for i in range(points.shape[1]):
+        for i in range(0, width - VECTOR_SIZE + 1, VECTOR_SIZE):
+            cell = label * width + i
+            store(sums, cell, multiply_add(splat(sign), load(points, row * width + i), load(sums, cell)))
+        for i in range(width - width % VECTOR_SIZE, width):
             sums[label, i] += np.float32(sign) * points[row, i]
 
 
@@ -218,14 +191,19 @@ def _add_sparse_rows(cells: Cells, rows: Integers, labels: Integers, sign: int, 
             sums[label, np.uint32(columns[i])] += np.float32(sign) * values[i]
 
 
-@summing_kernel
+@kernel
 def _dense_fit(points: Floats, labels: Integers, directions: Floats, fit: Floats, squared: Floats) -> None:
+    width = points.shape[1]
     for row in range(len(labels)):
-        product, square, label = np.float32(0), np.float32(0), labels[row]
-        for i in range(points.shape[1]):
-            product += points[row, i] * directions[label, i]
-            square += points[row, i] * points[row, i]
-        fit[row], squared[row] = product, square
+        product = square = splat(0)
+        for i in range(0, width - VECTOR_SIZE + 1, VECTOR_SIZE):
+            values = load(points, row * width + i)
+            product = multiply_add(values, load(directions, labels[row] * width + i), product)
+            square = multiply_add(values, values, square)
+        fit[row], squared[row] = total(product), total(square)
+        for i in range(width - width % VECTOR_SIZE, width):
+            fit[row] += points[row, i] * directions[labels[row], i]
+            squared[row] += np.float32(points[row, i]) ** 2
 
 
 @kernel

@@ -9,12 +9,14 @@ from scipy import sparse
 
 from benchmarks.planted import plant
 from gensim_rg.engine.coupling import vectors as vectors_module
+from gensim_rg.engine.coupling.centroids import Labeller
 from gensim_rg.engine.coupling.modes import Modes, slow_modes
 from gensim_rg.engine.coupling.neighbours import nearest
+from gensim_rg.engine.coupling.packed import rounded_product
+from gensim_rg.engine.coupling.panels import WHOLE_LENGTH
 from gensim_rg.engine.coupling.vectors import (
     fit_to_own,
     move_rows,
-    nearest_groups,
     nearest_topics,
     nearest_with_margins,
     times,
@@ -62,18 +64,53 @@ def test_nearest_topics_of_some_rows_with_ties_and_negative_products(form, num_t
 
 @forms
 @pytest.mark.parametrize("num_topics", [3, 32, 70])
-def test_wide_products_moved_sums_and_groups(form, num_topics):
+def test_wide_products_and_moved_sums(form, num_topics):
     matrix, rng = scattered(num_topics)
     block, (before, after) = rng.random((40, num_topics)), rng.integers(num_topics, size=(2, 300))
     np.testing.assert_allclose(times(form(matrix), block), matrix @ block, rtol=1e-5)
     sums = topic_sums(form(matrix), before, num_topics)
     move_rows(form(matrix), before, after, sums)
     np.testing.assert_allclose(sums, np.eye(num_topics)[after].T @ matrix, atol=1e-4)
-    members = np.arange(0, 300, 2)
-    sums = np.eye(num_topics)[after[members]].T @ matrix[members]
-    cosines = matrix @ sums.T / np.maximum(np.linalg.norm(sums, axis=1), 1e-9)
-    found = nearest_groups(form(matrix), members, after[members], num_topics)
-    np.testing.assert_allclose(cosines[np.arange(300), found], cosines.max(axis=1), atol=1e-5)
+
+
+@pytest.mark.parametrize("width", [2, 38, 48])
+def test_whole_numbers_give_what_floats_do(width):
+    rng = np.random.default_rng(width)
+    points, labels = rng.normal(size=(300, width)), rng.integers(40, size=300)
+    points = np.rint(points * WHOLE_LENGTH / np.linalg.norm(points, axis=1)[:, None]).astype(np.int16)
+    sums = topic_sums(points, labels, 40)
+    np.testing.assert_array_equal(sums, np.eye(40)[labels].T @ points)
+    products, rows = points @ sums.T / np.linalg.norm(sums, axis=1), rng.permutation(300)[:101]
+    found, fit, _ = nearest_with_margins(points, rows, sums)
+    np.testing.assert_allclose([products[rows, found], fit], [products[rows].max(axis=1)] * 2, atol=2)
+    expected = products[np.arange(300), labels], np.linalg.norm(points, axis=1)
+    np.testing.assert_allclose(fit_to_own(points, labels, sums), expected, atol=0.1)
+
+
+@pytest.mark.parametrize("width", [1, 40, 64])
+def test_rounded_products_are_those_of_factors_with_eight_bits(width):
+    def rounded(values):
+        fractions, exponents = np.frexp(values)
+        return np.ldexp(np.trunc(fractions * 256 + np.sign(fractions) / 2) / 256, exponents)
+
+    rng = np.random.default_rng(width)
+    first, second = (rng.poisson(0.3, shape) for shape in ((70, 50), (50, 90)))
+    block = rng.integers(-2000, 2000, (90, width)).astype(np.float32)
+    found = rounded_product([compact(first), compact(second)], block)
+    np.testing.assert_array_equal(found[:, :width], first @ rounded(second @ rounded(block)))
+    assert not found[:, width:].any()
+
+
+@forms
+def test_some_documents_topics_label_all_at_several_sizes_at_once(form):
+    (matrix, rng), members = scattered(0), np.arange(0, 300, 2)
+    levels = {size: rng.permutation(150) % size for size in (140, 52, 17, 3, 2)}
+    labeller = Labeller(form(matrix), members)
+    for size, found in labeller.nearest(levels).items():
+        sums = np.eye(size)[levels[size]].T @ matrix[members]
+        cosines = matrix @ sums.T / np.maximum(np.linalg.norm(sums, axis=1), 1e-9)
+        np.testing.assert_allclose(cosines[np.arange(300), found], cosines.max(axis=1), rtol=0.01)
+        np.testing.assert_array_equal(labeller.nearest({size: levels[size]})[size], found)
 
 
 @forms
@@ -86,13 +123,13 @@ def test_tied_neighbours_are_the_same_on_any_number_of_threads(form, monkeypatch
 
 
 @forms
-@given(seeds)
-def test_neighbours_equal_a_full_sort(form, seed):
-    matrix, _ = scattered(seed)
-    products, found = matrix @ matrix.T * (1 - np.eye(300)), nearest(form(matrix))
-    np.testing.assert_allclose(found.similarities, -np.sort(-products)[:, :50], atol=1e-5)
+@pytest.mark.parametrize("size", [300, 2049, 2200])  # a tile has 2,048
+def test_neighbours_equal_a_full_sort(form, size):
+    matrix, _ = scattered(size, (size, 40))
+    products, found = matrix @ matrix.T * (1 - np.eye(size)), nearest(form(matrix))
+    np.testing.assert_allclose(found.similarities, -np.sort(-products)[:, :50], atol=3e-4)
     named = np.take_along_axis(products, found.documents, axis=1) * (found.similarities > 0)
-    np.testing.assert_allclose(named, found.similarities, atol=1e-5)
+    np.testing.assert_allclose(named, found.similarities, atol=3e-4)
 
 
 def test_ties_make_no_document_everyones_neighbour():
@@ -143,8 +180,10 @@ def test_copies_of_a_few_documents_have_finite_modes(form, num_kinds):
 def test_positions_fade_later_modes_and_keep_their_length_at_a_gap(values, has_gap):
     vectors = np.random.default_rng(0).normal(size=(9, 4)).astype(np.float32)
     points = vectors * np.minimum(1, np.array(values) / values[1]) ** 4 / (1 + np.arange(4) / 2)
-    expected = points if has_gap else points / np.linalg.norm(points, axis=1)[:, None]
-    np.testing.assert_allclose(Modes(np.array(values), vectors).positions(2), expected, rtol=1e-5)
+    lengths = np.linalg.norm(vectors, axis=1).max() if has_gap else np.linalg.norm(points, axis=1)[:, None]
+    found = Modes(np.array(values), vectors).positions(2)
+    np.testing.assert_allclose(found[:, :4], points * WHOLE_LENGTH / lengths, atol=0.51)
+    assert not found[:, 4:].any()
 
 
 def test_a_gap_is_a_fall_that_the_next_ones_do_not_match():

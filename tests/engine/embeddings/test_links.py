@@ -49,4 +49,4 @@ def test_halves_of_noise_do_not_agree():
     """The links are found once among all documents, and must carry nothing from one half to the other."""
     rng = np.random.default_rng(0)
     points = unit_rows(rng.standard_normal((600, 50)))
-    assert Replication(points, nearest(points).links(), np.arange(600), 30, rng).agreement(10) < 0.1
+    assert Replication(points, nearest(points).links(), np.arange(600), 30, rng).agreement([10])[0] < 0.1

@@ -49,7 +49,9 @@ class Search:
     @property
     def is_undersized(self) -> bool:
         """Whether the answer is so near the largest size tried that there may be more topics."""
-        return bool(answer(self.evidence.support(self.tuning))[0] > _NEAR_THE_TOP * self.evidence.sizes[-1])
+        support = self.evidence.support(self.tuning)
+        # Spreading pulls the peak of a score that rises to the end back from it, so the height counts too.
+        return bool(max(answer(support)[0] / len(support), support[-1] / support.max()) > _NEAR_THE_TOP)
 
     def stability(self, size: int) -> Floats:
         return self.replication.stability(self.flow.at(size).pooled, size)

@@ -17,6 +17,7 @@ from numba.extending import intrinsic, models, overload, register_model
 from .arrays import Floats
 
 VECTOR_SIZE = 16
+SEARCH_SIZE = 64  # 16-bit integers that `lanes_equal` compares at once
 _FEATURES = config.CPU_FEATURES  # type: ignore[attr-defined]
 if _FEATURES is None:
     _FEATURES = codegen.get_host_cpu_features()
@@ -186,6 +187,17 @@ def _lanes_at_most(_: Any, vector: Any, bounds: Any) -> Any:
     return types.int64(_vector, _vector), emit
 
 
+def _lanes_equal(_: Any, array: Any, offset: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.VectorType(ir.IntType(16), SEARCH_SIZE)
+        address = builder.bitcast(_address(context, builder, array, *args[:2]), kind.as_pointer())
+        wanted = _shuffle(builder, builder.insert_element(kind(None), args[2], _INDEX(0)), [0] * SEARCH_SIZE)
+        are_equal = builder.icmp_signed("==", builder.load(address, align=2), wanted)
+        return builder.bitcast(are_equal, ir.IntType(SEARCH_SIZE))
+
+    return types.int64(array, types.int64, types.int16), emit
+
+
 def _lowest_bit(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], cgutils.false_bit)
 
@@ -243,6 +255,7 @@ where_greater: Any = intrinsic(_where_greater)  # where_greater(a, b, c, d) -> c
 running_sum: Any = intrinsic(_running_sum)  # running_sum(vector) -> the sum up to and including each element
 count_at_most: Any = intrinsic(_count_at_most)  # count_at_most(vector, bounds) -> how many are
 lanes_at_most: Any = intrinsic(_lanes_at_most)  # lanes_at_most(vector, bounds) -> a bit for each that is
+lanes_equal: Any = intrinsic(_lanes_equal)  # lanes_equal(int16 array, offset, number) -> a bit for each
 lowest_bit: Any = intrinsic(_lowest_bit)  # lowest_bit(bits) -> the place of the first that is set
 prefetch: Any = intrinsic(_prefetch)  # prefetch(array, flat offset) starts to bring it into the cache
 local_integers: Any = intrinsic(_local_integers)  # 16 integers on the stack, which can stay in registers

@@ -33,6 +33,8 @@ def cycles(
             size = max(int(own.max()) + 1, 1)
             judged = Profiles.fit(words_by_topic(by_word, own, size), background).judge(documents, own)
             labels = judged.topic  # even at a loss, or no group could gather around one long document
+            if np.array_equal(labels, own):
+                break
         labels = renumbered(
             np.where(judged.gain > 0, _heirs(judged, topic_sizes(own, size))[labels], NO_TOPIC)
         )

@@ -10,14 +10,28 @@ import numpy as np
 from scipy import sparse
 
 from ...runtime.arrays import Floats, Integers, Sparse
-from ...runtime.kernels import kernel
+from ...runtime.kernels import inner_kernel, kernel
 from ...runtime.parallel import run_slices
+from ...runtime.simd import (
+    SEARCH_SIZE,
+    VECTOR_SIZE,
+    lanes_at_most,
+    lanes_equal,
+    largest,
+    load,
+    lowest_bit,
+    prefetch,
+    splat,
+    store,
+    where_greater,
+)
 
 NO_TOPIC = -1
 _EXCESS = 2
 _DISCOUNT = 0.5  # from each count, since a word that came once seldom comes again
 _PRIOR_WORDS = 100  # so that a topic of a few documents stays near the background
 _ROWS_PER_SLICE = 2000
+_AHEAD = 3  # words, whose topics are asked of the memory before they are needed
 
 
 class Judgement(NamedTuple):
@@ -37,6 +51,7 @@ class Profiles(NamedTuple):
     """A words x topics CSR table of ln(1 + e / ((1 - a) b)), and ln(1 - a) for each topic.
 
     `gains_apart` is `gains` with one document fewer, so that a member gets no credit for its own words.
+    `topics` is padded, so that a search may read past its end.
     """
 
     bounds: Integers
@@ -60,7 +75,7 @@ class Profiles(NamedTuple):
         gains, gains_apart, costs = (np.log1p(each, dtype=np.float32) for each in (*ratios, left - 1))
         return cls(
             np.append(0, np.cumsum(np.bincount(words, minlength=len(background)))),
-            topics.astype(np.int32),
+            np.pad(topics.astype(np.int16), (0, SEARCH_SIZE)),
             gains,
             gains_apart,
             costs,
@@ -72,8 +87,19 @@ class Profiles(NamedTuple):
         size, num_topics = documents.shape[0], len(self.costs)
         own = np.full(size, NO_TOPIC) if own is None else own
         priors = np.log(np.maximum(topic_sizes(own, num_topics), 1), dtype=np.float32)
+        spare = 0, -num_topics % VECTOR_SIZE
+        costs, priors = np.pad(self.costs, spare), np.pad(priors, spare, constant_values=-np.inf)
         topics, gains = np.empty((2, size), np.int32), np.empty((3, size), np.float32)
-        arrays = documents.indptr, documents.indices, own.astype(np.int32), *self[:-1], priors, topics, gains
+        arrays = (
+            documents.indptr,
+            documents.indices,
+            own.astype(np.int32),
+            *self[:-2],
+            costs,
+            priors,
+            topics,
+            gains,
+        )
         run_slices(
             lambda first: _judge(*arrays, first, min(first + _ROWS_PER_SLICE, size)),
             range(0, size, _ROWS_PER_SLICE),
@@ -83,7 +109,7 @@ class Profiles(NamedTuple):
     def gains_between(self, counts: Sparse) -> Floats:
         """From the fitted `counts`: what the documents of each topic (row) gain under each topic."""
         gains, apart = (
-            sparse.csr_array((each, self.topics, self.bounds), counts.shape)
+            sparse.csr_array((each, self.topics[: len(each)], self.bounds), counts.shape)
             for each in (self.gains, self.gains_apart)
         )
         table = (counts.T @ gains).toarray()
@@ -122,25 +148,60 @@ def _judge(
     scores = np.empty(len(costs), np.float32)
     for row in range(first, stop):
         held, own_topic = words[rows[row] : rows[row + 1]], own[row]
-        for topic in range(len(scores)):
-            scores[topic] = np.float32(len(held)) * costs[topic] + priors[topic]
-        for word in held:
-            for i in range(np.uint32(bounds[word]), np.uint32(bounds[word + 1])):
-                scores[np.uint32(topics[i])] += gains_apart[i] if topics[i] == own_topic else gains[i]
-        best, rival, highest, second = 0, 0, np.float32(-np.inf), np.float32(-np.inf)
-        for topic in range(len(scores)):
-            if scores[topic] > second:
-                rival, second = topic, scores[topic]
-                if second > highest:
-                    best, rival, highest, second = rival, best, second, highest
+        for t in range(0, len(scores), VECTOR_SIZE):
+            store(scores, t, splat(len(held)) * load(costs, t) + load(priors, t))
+        own_score = scores[own_topic]
+        for place in range(rows[row], rows[row + 1]):
+            coming = bounds[words[min(place + _AHEAD, len(words) - 1)]]
+            for i in range(coming, coming + SEARCH_SIZE, VECTOR_SIZE):
+                prefetch(topics, i)
+                prefetch(gains, i)
+            for i in range(np.uintp(bounds[words[place]]), np.uintp(bounds[words[place] + 1])):
+                scores[np.uint16(topics[i])] += gains[i]
         most = next_most = 0.0
-        for word in held:
-            for i in range(np.uint32(bounds[word]), np.uint32(bounds[word + 1])):
-                if topics[i] == best:
-                    gain = gains_apart[i] if best == own_topic else gains[i]
-                    most, next_most = max(most, gain), max(next_most, min(most, gain))
-                    break
+        if own_topic != NO_TOPIC:
+            scores[own_topic], most, next_most = _summed(
+                own_score, held, own_topic, bounds, topics, gains_apart
+            )
+        best, highest = _take_highest(scores)
+        rival, second = _take_highest(scores)
+        if best != own_topic:
+            _, most, next_most = _summed(highest, held, best, bounds, topics, gains)
         found_topics[0, row], found_topics[1, row] = best, rival
         found_gains[0, row] = highest - priors[best]
         found_gains[1, row] = max(second - priors[rival], 0)
         found_gains[2, row] = highest - priors[best] - most - next_most
+
+
+@inner_kernel
+def _summed(
+    score: np.float32, held: Integers, topic: int, bounds: Integers, topics: Integers, gains: Floats
+) -> tuple[np.float32, float, float]:
+    """`score` plus what these words gain in one topic, and the two largest of those gains."""
+    most = next_most = 0.0
+    for word in held:
+        for start in range(bounds[word], bounds[word + 1], SEARCH_SIZE):
+            lanes = lanes_equal(topics, start, topic)
+            if lanes:
+                place = start + lowest_bit(lanes)
+                if place < bounds[word + 1]:
+                    score += gains[place]
+                    most, next_most = max(most, gains[place]), max(next_most, min(most, gains[place]))
+                break
+    return score, most, next_most
+
+
+@inner_kernel
+def _take_highest(scores: Floats) -> tuple[int, np.float32]:
+    """The place and value of the first of the highest scores, which is then struck out."""
+    peaks = splat(-np.inf)
+    for t in range(0, len(scores), VECTOR_SIZE):
+        peaks = where_greater(load(scores, t), peaks, load(scores, t), peaks)
+    highest, place = largest(peaks), 0
+    for t in range(0, len(scores), VECTOR_SIZE):
+        lanes = lanes_at_most(splat(highest), load(scores, t))
+        if lanes:
+            place = t + lowest_bit(lanes)
+            break
+    scores[place] = -np.inf
+    return place, highest

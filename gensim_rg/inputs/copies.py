@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ..runtime.arrays import Integers, Mask, Sparse
+from ..runtime.arrays import Floats, Integers, Mask, Sparse
 from ..runtime.parallel import run_slices
 from .sequences import Sequences
 
@@ -37,15 +37,21 @@ def word_hashes(words: Sequence[str]) -> Hashes:
 
 def content_hashes(documents: Sequences, of_words: Hashes) -> Hashes:
     """Equal for rows with the same counts, whether they come as tokens or as bags; 0 for empty rows."""
-    amounts = (
-        np.uint64(2**24)
-        if documents.values is None
-        else np.ceil(np.minimum(documents.values, _LARGEST_HASHED) * 2.0**24)
-    )
-    # An odd multiplier keeps all 64 bits, and whole counts must hash as that many tokens do.
-    whole, fraction = np.divmod(np.asarray(amounts).astype(np.uint64), np.uint64(2**24))
-    terms = of_words[documents.ids] * (whole + fraction * np.uint64(0x9E3779B97F4A7C15))
-    return np.diff(np.append(np.uint64(0), np.cumsum(terms, dtype=np.uint64))[documents.bounds])
+    terms = of_words.take(documents.ids)
+    if documents.values is not None:
+        terms *= _multipliers(documents.values)
+    sums = np.zeros(len(terms) + 1, np.uint64)
+    np.cumsum(terms, out=sums[1:])
+    return np.diff(sums[documents.bounds])
+
+
+def _multipliers(values: Floats) -> Hashes:
+    """A whole count stands for itself, so that it hashes as that many tokens do."""
+    values = np.minimum(values, _LARGEST_HASHED)
+    if (values == np.floor(values)).all():
+        return values.astype(np.int64).view(np.uint64)
+    whole, fraction = np.divmod(np.ceil(values * 2.0**24).astype(np.uint64), np.uint64(2**24))
+    return np.asarray(whole + fraction * np.uint64(0x9E3779B97F4A7C15))  # odd, so all 64 bits are kept
 
 
 def near_copies(counts: Sparse, all_words: Sparse) -> Mask:

@@ -83,7 +83,9 @@ def by_coupling(
             levels = [chosen.split_by(level) if level.size > chosen.size else level for level in levels]
         labels = [level.labels[: len(linked)] for level in levels]
         linkage, nodes = link_levels(found.flow.modes, sizes, labels)
-        stages = run_slices(lambda job: _stage(*job, chosen), list(zip(levels, nodes, strict=True)))
+        # Topics distinct enough to be regrouped settle at once, and the recount takes them further.
+        refined = None if chosen.is_regrouped and documents.is_sampled else chosen
+        stages = run_slices(lambda job: _stage(*job, refined), list(zip(levels, nodes, strict=True)))
         place = sizes.index(chosen.size)
         if documents.is_sampled:
             stages[place] = recounted(stages[place], shards, documents.usage.cfs)
@@ -114,8 +116,8 @@ def by_coupling(
     )
 
 
-def _stage(level: Level, nodes: Integers, chosen: Level) -> Stage:
-    steps = _ANSWER_STEPS if level is chosen else _STAGE_STEPS
+def _stage(level: Level, nodes: Integers, refined: Level | None) -> Stage:
+    steps = _ANSWER_STEPS if level is refined else _STAGE_STEPS
     return level.counter.stage(level.labels, nodes, level.stability, steps)
 
 

@@ -1,10 +1,13 @@
 """The topics of any documents, from the topics' words alone."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse, special
 
 from ..inputs.corpus import Corpus
 from ..runtime.arrays import Floats, Integers, Sparse
+from ..runtime.tables import in_blocks
 from .coupling.weighting import with_values
 from .em import Factors
 
@@ -20,14 +23,20 @@ class WordLabeller:
 
     def __init__(self, topics: Floats, salience: Floats) -> None:
         """`topics` is topics x words counts. Words count by their `salience`; those no topic holds, not."""
-        topics = topics.astype(np.float32, copy=False)
-        totals, sizes = topics.sum(axis=0), topics.sum(axis=1)
-        self._weights = (np.sqrt(salience) * (salience >= LEAST_SALIENCE) * (totals > 0)).astype(np.float32)
+        self._counts = topics.astype(np.float32, copy=False)
+        self._totals = self._counts.sum(axis=0)
+        is_used = (salience >= LEAST_SALIENCE) & (self._totals > 0)
+        self._weights = (np.sqrt(salience) * is_used).astype(np.float32)
+
+    @cached_property
+    def _topics(self) -> Factors:
+        """Made where it is used, since a table that is pickled for a worker loses its alignment."""
+        counts, totals, sizes = self._counts, self._totals, self._counts.sum(axis=1)
 
         def smoothed(words: slice) -> Floats:
-            return np.asarray(np.outer(_SMOOTHING * totals[words], sizes / sizes.sum()) + topics.T[words])
+            return np.asarray(np.outer(_SMOOTHING * totals[words], sizes / sizes.sum()) + counts.T[words])
 
-        self._topics = Factors.built(Corpus(sparse.csr_array((0, len(totals)))), len(topics), smoothed)
+        return Factors.built(Corpus(sparse.csr_array((0, len(totals)))), len(counts), smoothed)
 
     def mixtures(self, counts: Sparse) -> Floats:
         """(documents, topics) shares that sum to 1, or zeros for a document without a word to judge by."""
@@ -39,7 +48,9 @@ class WordLabeller:
     def main_topics(self, counts: Sparse) -> Integers:
         """The largest of each document's `mixtures`, or `UNASSIGNED`."""
         folded = self._folded(counts)
-        return np.where(folded.corpus.lengths == 0, UNASSIGNED, folded.document_table.argmax(axis=1))
+        table = folded.document_table
+        largest = np.concatenate(in_blocks(lambda rows: table[rows].argmax(axis=1), table.shape))
+        return np.where(folded.corpus.lengths == 0, UNASSIGNED, largest)
 
     def _folded(self, counts: Sparse) -> Factors:
         weighted = Corpus(with_values(counts, np.log2(1 + counts.data) * self._weights[counts.indices]))

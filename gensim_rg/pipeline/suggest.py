@@ -19,6 +19,7 @@ from ..inputs.trained.solution import MergeRule, TopicSolution
 from ..models.plsa import PlsaModel
 from ..results.suggestion import Suggestion
 from ..runtime.blas import limited_blas
+from ..runtime.cluster import tell_workers
 from ..runtime.limits import check_model_size, whole_number
 from ..runtime.parallel import run_jobs
 from ..runtime.progress import progress
@@ -105,6 +106,7 @@ def suggest(
         )
     size = START_TOPICS if start_topics is None else whole_number("start_topics", start_topics, 2)
     check_model_size(size, 1)
+    tell_workers(_load_kernels)
     levels = () if block_model is True else _block_model_levels(block_model, named)
     solutions = {name: mergeable(model) for name, model in named.items()}
     # A model that clusters documents is matched to the corpus by row, so its own words play no part.
@@ -163,6 +165,11 @@ def suggest(
         rows=None if documents is None else documents.rows,
         file_name="" if documents is None else documents.rows.origin.file_name,
     )
+
+
+def _load_kernels() -> None:
+    """A process's first fit spends a second or more on imports and on starting numba."""
+    PlsaModel(np.eye(2), 2, iterations=1)
 
 
 def _fit_own(corpus: Corpus, size: int, seed: int) -> dict[str, TopicSolution]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -18,6 +18,7 @@ from ..inputs.corpus import Corpus, compact
 from ..inputs.sampling import SampledCorpus
 from ..runtime.arrays import Floats, Integers, Sparse
 from ..runtime.shards import Shards
+from ..runtime.simd import padded
 
 _FOLDING_STEPS = 4
 _SMOOTHING = 0.5  # lets a topic keep the common words that its documents in the sample happened to lack
@@ -92,22 +93,36 @@ def with_tail(
 
 def recounted(stage: Stage, shards: Shards, frequencies: Floats) -> Stage:
     """The same topics, counted over every document."""
-    counts = sum(
-        shards.map(partial(_counted, stage, frequencies / frequencies.sum()), "Counting all documents")
-    )
+    counts = sum(shards.map(_Recounter(stage, frequencies / frequencies.sum()), "Counting all documents"))
     masses = sparse.csr_array(counts).sum(axis=1) + 1e-6
     return replace(stage, counts=compact(counts), alpha=stage.alpha.sum() * masses / masses.sum())
 
 
-def _counted(stage: Stage, background: Floats, counts: Sparse) -> Sparse:
-    topics = stage.counts.T.toarray()
-    topics += np.outer(background.astype(np.float32), np.float32(_SMOOTHING) * topics.sum(axis=0))
-    folded = Factors(Corpus(counts), topics).fold_in(_FOLDING_STEPS)
-    labels = folded.document_table.argmax(axis=1)
-    # From a flat start, a part of every document stays spread over all the topics, and inflates the small.
-    folded.document_counts[:] = 1 / folded.num_topics
-    hold_on_main_topics(folded, labels)
-    folded.update_documents()
-    hold_on_main_topics(folded, labels)
-    folded.update_words()
-    return Stage.from_dense(stage.nodes, folded.word_counts, stage.alpha).counts
+@dataclass(frozen=True, eq=False)
+class _Recounter:
+    """Gives the topics' counts in a shard. It travels sparse, and each process makes its own dense table."""
+
+    stage: Stage
+    background: Floats
+
+    @cached_property
+    def _topics(self) -> Factors:
+        by_word, background = self.stage.counts.T.tocsr(), self.background.astype(np.float32)
+        added = np.float32(_SMOOTHING) * by_word.sum(axis=0)
+        return Factors.built(
+            Corpus(sparse.csr_array((0, len(background)))),
+            len(added),
+            lambda words: by_word[words].toarray() + np.outer(background[words], added),
+        )
+
+    def __call__(self, counts: Sparse) -> Sparse:
+        folded = self._topics.on(Corpus(counts)).fold_in(_FOLDING_STEPS)
+        labels = folded.document_table.argmax(axis=1)
+        # From a flat start, a part of every document stays spread over all topics, and inflates the small.
+        folded.document_counts[:] = 1 / folded.num_topics
+        hold_on_main_topics(folded, labels)
+        folded.update_documents()
+        hold_on_main_topics(folded, labels)
+        folded.word_table = padded(folded.word_table)  # a copy, since the other shards need the old one
+        folded.update_words()
+        return Stage.from_dense(self.stage.nodes, folded.word_counts, self.stage.alpha).counts

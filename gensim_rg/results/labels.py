@@ -9,6 +9,7 @@ from ..engine.labelling import UNASSIGNED as UNASSIGNED
 from ..engine.labelling import WordLabeller
 from ..runtime.arrays import Floats, Integers, Sparse
 from ..runtime.progress import progress
+from ..runtime.shards import one_pass
 from .tree import Cut
 
 if TYPE_CHECKING:
@@ -36,9 +37,10 @@ def main_topic(shares: Floats) -> Integers:
 def main_topics(cut: Cut, rows: "Rows") -> Integers:
     """See `Suggestion.labels`."""
     if cut.labeller is None:
-        parts = map(WordLabeller(cut.counts, cut.salience).main_topics, _counts(rows))
+        labeller = WordLabeller(cut.counts, cut.salience)
+        parts = one_pass(labeller.main_topics, _counts(rows), len(rows), "Labelling")
     else:
-        parts = map(main_topic, mixtures(cut, rows))
+        parts = list(map(main_topic, mixtures(cut, rows)))
     return np.concatenate([np.zeros(0, np.int64), *parts])
 
 

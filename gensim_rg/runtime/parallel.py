@@ -4,22 +4,17 @@ Kernels release the GIL and run on ordinary threads. numba's own thread pools ar
 each is unsafe either after a fork or when called from several threads.
 """
 
-import os
-import pickle
 import threading
 import uuid
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import ExitStack
 from contextvars import ContextVar, copy_context
-from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numba
 
 from .blas import limited_blas
+from .cluster import sent_once
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -117,44 +112,19 @@ def run_jobs(
     workers = configured or (-1 if on_cluster else min(cores, len(items)))
     share = max(1, cores // min(len(items), workers if workers > 0 else cores))
     return_as = "generator" if ordered else "generator_unordered"
-    folder = ExitStack()
-    try:
-        if on_cluster:
-            function = _by_file(function, Path(folder.enter_context(TemporaryDirectory(prefix="gensim_rg-"))))
-        jobs = [joblib.delayed(_run_job)(function, item, share, batch) for item in items]
-        if backend.supports_return_generator:
-            yield from joblib.Parallel(workers, prefer=prefer, return_as=return_as, batch_size=1)(jobs)
-        else:  # such as "multiprocessing": a round at a time, so that an interruption loses little
-            step = max(1, joblib.effective_n_jobs(workers))
-            with joblib.Parallel(workers, batch_size=1) as parallel:
-                for start in range(0, len(jobs), step):
-                    yield from parallel(jobs[start : start + step])
-    except BaseException:
-        _abandoned_batches.add(batch)
-        raise
-    finally:
-        folder.close()
-
-
-def workers_can_read(path: Path) -> bool:
-    """False if jobs go to a Dask cluster with a worker that does not share this folder."""
-    import joblib
-
-    client = getattr(joblib.parallel.get_active_backend()[0], "client", None)
-    return client is None or all(client.run(os.path.exists, str(path), on_error="ignore").values())
-
-
-def _by_file(function: Callable[[Item], Result], folder: Path) -> Callable[[Item], Result]:
-    """A function holds a corpus or a model, which would otherwise go through the scheduler with every job."""
-    import cloudpickle
-
-    path = folder / "function"
-    path.write_bytes(cloudpickle.dumps(function))
-    return partial(_call_file, path) if workers_can_read(path) else function
-
-
-def _call_file(path: Path, item: Any) -> Any:
-    return pickle.loads(path.read_bytes())(item)
+    with sent_once(function) as sent:
+        jobs = [joblib.delayed(_run_job)(sent, item, share, batch) for item in items]
+        try:
+            if backend.supports_return_generator:
+                yield from joblib.Parallel(workers, prefer=prefer, return_as=return_as, batch_size=1)(jobs)
+            else:  # such as "multiprocessing": a round at a time, so that an interruption loses little
+                step = max(1, joblib.effective_n_jobs(workers))
+                with joblib.Parallel(workers, batch_size=1) as parallel:
+                    for start in range(0, len(jobs), step):
+                        yield from parallel(jobs[start : start + step])
+        except BaseException:
+            _abandoned_batches.add(batch)
+            raise
 
 
 @limited_blas()

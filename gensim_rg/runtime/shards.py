@@ -12,7 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from .arrays import Integers, Sparse
-from .parallel import run_jobs, workers_can_read
+from .cluster import dask_client, workers_can_read
+from .parallel import run_jobs
 from .progress import progress
 
 Result = TypeVar("Result")
@@ -38,7 +39,8 @@ class Shards:
             paths, sizes = [], []
             for number, part in enumerate(_gathered(chunks)):
                 paths.append(Path(folder, str(number)))
-                paths[-1].write_bytes(pickle.dumps(part, pickle.HIGHEST_PROTOCOL))
+                with paths[-1].open("wb") as file:
+                    pickle.dump(part, file, pickle.HIGHEST_PROTOCOL)
                 sizes.append(part.shape[0])
             yield cls(paths, sizes)
 
@@ -59,6 +61,16 @@ class Shards:
         return sparse.vstack([_read(part)[own - start] for part, own, start in parts], "csr")[order.argsort()]
 
 
+def one_pass(
+    function: Callable[[Sparse], Result], chunks: Iterable[Sparse], num_rows: int, description: str
+) -> list[Result]:
+    """The results for consecutive ranges of rows. Only a cluster needs them written out as shards."""
+    if num_rows <= _ROWS or dask_client() is None:
+        return list(map(function, chunks))
+    with Shards.on_disk(chunks) as shards:
+        return list(shards.map(function, description))
+
+
 def _gathered(chunks: Iterable[Sparse]) -> Iterator[Sparse]:
     waiting: list[Sparse] = []
     for chunk in chunks:
@@ -71,7 +83,10 @@ def _gathered(chunks: Iterable[Sparse]) -> Iterator[Sparse]:
 
 
 def _read(part: Path | Sparse) -> Sparse:
-    return pickle.loads(part.read_bytes()) if isinstance(part, Path) else part
+    if not isinstance(part, Path):
+        return part
+    with part.open("rb") as file:
+        return pickle.load(file)
 
 
 def _apply(function: Callable[[Sparse], Result], part: Path | Sparse) -> Result:

@@ -14,7 +14,7 @@ from benchmarks.planted import plant_classes
 from gensim_rg.inputs import corpus as reading
 from gensim_rg.inputs import sampling
 from gensim_rg.runtime import shards
-from gensim_rg.runtime.parallel import workers_can_read
+from gensim_rg.runtime.cluster import workers_can_read
 
 SIZE = 60
 
@@ -87,7 +87,7 @@ def test_a_dask_cluster_gives_the_same_answer_though_a_worker_dies(corpus, sugge
         def kill_a_worker_during_a_pass():
             for _ in range(12_000):
                 busy = [worker for worker, tasks in client.processing().items() if tasks]
-                if busy and client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > 4:
+                if busy and client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > 12:
                     os.kill(process_ids[busy[0]], signal.SIGKILL)
                     return True
                 time.sleep(0.005)
@@ -97,6 +97,10 @@ def test_a_dask_cluster_gives_the_same_answer_though_a_worker_dies(corpus, sugge
         with joblib.parallel_config("dask"):
             assert workers_can_read(tmp_path) and not workers_can_read(tmp_path / "elsewhere")
             shared_out = rg.suggest(corpus=corpus.counts)
-        assert killed.result()
+            assert killed.result()
+            before = client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+            labels = shared_out.labels()
+            assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > before + 4
+    np.testing.assert_array_equal(labels, suggestion.labels())
     np.testing.assert_array_equal(shared_out.support, suggestion.support)
     np.testing.assert_array_equal(shared_out.tree.cut(SIZE).counts, suggestion.tree.cut(SIZE).counts)

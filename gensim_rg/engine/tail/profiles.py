@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.kernels import inner_kernel, kernel
 from ...runtime.parallel import run_slices
@@ -25,6 +26,7 @@ from ...runtime.simd import (
     store,
     where_greater,
 )
+from ...runtime.tables import in_blocks
 
 NO_TOPIC = -1
 _EXCESS = 2
@@ -64,21 +66,19 @@ class Profiles(NamedTuple):
     @classmethod
     def fit(cls, counts: Sparse, background: Floats) -> "Profiles":
         """`counts` is words x topics: how many of a topic's documents hold the word."""
-        size, totals = counts.shape[1], counts.sum(axis=0) + _PRIOR_WORDS
-        words = np.repeat(np.arange(len(background)), np.diff(counts.indptr))
-        excess = (counts.data - _DISCOUNT) / totals[counts.indices] - _EXCESS * background[words]
-        kept = np.flatnonzero(excess > 0)
-        words, topics, excess = words[kept], counts.indices[kept], excess[kept]
-        left = 1 - np.bincount(topics, excess, max(size, 1))
-        usual = left[topics] * background[words]
-        ratios = excess / usual, np.maximum(excess - 1 / totals[topics], 0) / usual
-        gains, gains_apart, costs = (np.log1p(each, dtype=np.float32) for each in (*ratios, left - 1))
+        counts, left = compact(counts), np.zeros(max(counts.shape[1], 1))
+        bounds, topics = np.zeros(len(background) + 1, np.int64), np.zeros(counts.nnz + SEARCH_SIZE, np.int16)
+        totals, ratios = counts.sum(axis=0) + _PRIOR_WORDS, np.empty((2, counts.nnz))
+        _find_excess(
+            counts.indptr, counts.indices, counts.data, totals, background, bounds, topics, ratios, left
+        )
+        gains, gains_apart = np.log1p(ratios[:, : bounds[-1]], dtype=np.float32)
         return cls(
-            np.append(0, np.cumsum(np.bincount(words, minlength=len(background)))),
-            np.pad(topics.astype(np.int16), (0, SEARCH_SIZE)),
+            bounds,
+            topics[: bounds[-1] + SEARCH_SIZE],
             gains,
             gains_apart,
-            costs,
+            np.log1p(left - 1, dtype=np.float32),
             background,
         )
 
@@ -93,7 +93,7 @@ class Profiles(NamedTuple):
         arrays = (
             documents.indptr,
             documents.indices,
-            own.astype(np.int32),
+            own.astype(np.int64),
             *self[:-2],
             costs,
             priors,
@@ -112,7 +112,8 @@ class Profiles(NamedTuple):
             sparse.csr_array((each, self.topics[: len(each)], self.bounds), counts.shape)
             for each in (self.gains, self.gains_apart)
         )
-        table = (counts.T @ gains).toarray()
+        by_topic = counts.T.tocsr()
+        table = np.vstack(in_blocks(lambda rows: (by_topic[rows] @ gains).toarray(), by_topic.shape))
         np.fill_diagonal(table, (counts * apart).sum(axis=0))
         return np.asarray(table + np.outer(counts.sum(axis=0), self.costs))
 
@@ -122,10 +123,75 @@ def topic_sizes(labels: Integers, num_topics: int) -> Integers:
 
 
 def words_by_topic(by_word: Sparse, labels: Integers, num_topics: int) -> Sparse:
-    """Words x topics counts, from words x documents."""
-    rows = np.flatnonzero(labels != NO_TOPIC)
-    ones = np.ones(len(rows), np.float32)
-    return by_word @ sparse.csr_array((ones, (rows, labels[rows])), shape=(len(labels), num_topics))
+    """How many documents of each topic hold each word, from words x documents."""
+    bounds, topics = np.zeros_like(by_word.indptr), np.empty(by_word.nnz, np.int32)
+    counts = np.zeros(by_word.nnz, np.float32)
+    _count(
+        by_word.indptr,
+        by_word.indices,
+        labels.astype(np.int32),
+        bounds,
+        topics,
+        counts,
+        np.full(num_topics, -1),
+    )
+    cells = counts[: bounds[-1]], topics[: bounds[-1]], bounds
+    return sparse.csr_array(cells, (by_word.shape[0], num_topics))
+
+
+@kernel
+def _count(
+    words: Integers,
+    documents: Integers,
+    labels: Integers,
+    bounds: Integers,
+    topics: Integers,
+    counts: Floats,
+    places: Integers,
+) -> None:
+    """`places` keeps each topic's latest cell."""
+    size = 0
+    for word in range(len(words) - 1):
+        first = size
+        for i in range(np.uintp(words[word]), np.uintp(words[word + 1])):
+            topic = labels[np.uint32(documents[i])]
+            if topic != NO_TOPIC:
+                is_new = places[topic] < first
+                place = places[topic] = max(places[topic], size * is_new)
+                topics[np.uintp(place)] = topic
+                counts[np.uintp(place)] += 1
+                size += is_new
+        bounds[word + 1] = size
+
+
+@kernel
+def _find_excess(
+    words: Integers,
+    columns: Integers,
+    counts: Floats,
+    totals: Floats,
+    background: Floats,
+    bounds: Integers,
+    topics: Integers,
+    ratios: Floats,
+    left: Floats,
+) -> None:
+    """List the cells where e > 0, with both `ratios` e / ((1 - a) b). `left` goes from zeros to 1 - a."""
+    size = 0
+    for word in range(len(background)):
+        for i in range(words[word], words[word + 1]):
+            excess = (counts[i] - np.float32(_DISCOUNT)) / totals[columns[i]] - _EXCESS * background[word]
+            topics[size], ratios[0, size] = columns[i], excess
+            left[columns[i]] += max(excess, 0.0)
+            size += excess > 0
+        bounds[word + 1] = size
+    for topic in range(len(left)):
+        left[topic] = 1 - left[topic]
+    for word in range(len(background)):
+        for i in range(bounds[word], bounds[word + 1]):
+            usual = left[topics[i]] * background[word]
+            ratios[1, i] = max(ratios[0, i] - np.float32(1) / totals[topics[i]], 0.0) / usual
+            ratios[0, i] /= usual
 
 
 @kernel

@@ -20,7 +20,7 @@ class Census:
     def __init__(self, rows: Rows, *, by_word: bool) -> None:
         self.rows, ids = rows, np.arange(rows.num_words)
         self.word_hashes = word_hashes(rows.vocabulary) if by_word and rows.vocabulary else scrambled(ids)
-        parts = (content_hashes(part, self.word_hashes) for part in rows.sequences())
+        parts = rows.map(lambda part: content_hashes(part, self.word_hashes))
         hashes, firsts, repeats = np.unique(
             np.concatenate([np.zeros(0, np.uint64), *parts]), return_index=True, return_counts=True
         )

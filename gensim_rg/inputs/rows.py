@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..runtime.arrays import Floats, Integers, Mask
+from ..runtime.parallel import Result, stream_slices
 from .corpus import Corpus
 from .origin import Origin
 from .sequences import Sequences
@@ -55,14 +56,15 @@ class Rows:
         """The index of the Series or DataFrame that was given, or None."""
         return self.origin.index
 
-    def chunks(self) -> Iterator[Corpus]:
+    def chunks(self, wanted: Mask | None = None) -> Iterator[Corpus]:
         """One row of counts for each input row, about half a million tokens at a time."""
-        return (Corpus(part.counts(self.num_words), self.vocabulary) for part in self.sequences())
+        return self.map(self.counted, wanted)
+
+    def counted(self, part: Sequences) -> Corpus:
+        return Corpus(part.counts(self.num_words), self.vocabulary)
 
     def whole(self) -> Corpus:
-        return Corpus(
-            Sequences.stack(map(self._as_bags, self.sequences())).counts(self.num_words), self.vocabulary
-        )
+        return self.counted(Sequences.stack(self.map(self._as_bags)))
 
     def texts(self) -> Iterator[list[str]]:
         """Batches with each row's text. Rows that came as tokens or counts are spelled from their words."""
@@ -85,24 +87,33 @@ class Rows:
             rows = slice(start, start := start + len(texts))
             yield DataFrame({"text": texts}, range(start)[rows] if self.index is None else self.index[rows])
 
-    def sequences(self, wanted: Mask | None = None) -> Iterator[Sequences]:
-        start = 0
-        for part in self.spool:
-            rows = slice(start, start := start + len(part))
+    def map(self, function: Callable[[Sequences], Result], wanted: Mask | None = None) -> Iterator[Result]:
+        """The result for each chunk, or for its `wanted` rows, in order. Threads share the chunks."""
+
+        def numbered() -> Iterator[tuple[Sequences, slice]]:
+            start = 0
+            for part in self.spool:
+                yield part, slice(start, start := start + len(part))
+
+        def apply(job: tuple[Sequences, slice]) -> Result:
+            part, rows = job
             if wanted is not None and not wanted[rows].all():
                 part = part.take(np.flatnonzero(wanted[rows]))
             for step in self.steps:
                 part = step(part)
-            yield part
+            return function(part)
+
+        return stream_slices(apply, numbered())
+
+    def sequences(self) -> Iterator[Sequences]:
+        return self.map(lambda part: part)
 
     def take(self, rows: Integers, *, keep_order: bool = False) -> Sequences:
         """Distinct rows, in the order asked for. Without `keep_order` they are bags, which are smaller."""
         wanted = np.zeros(self.num_rows, bool)
         wanted[rows] = True
-        parts = self.sequences(wanted)
-        return Sequences.stack(parts if keep_order else map(self._as_bags, parts)).take(
-            rows.argsort().argsort()
-        )
+        parts = self.map(lambda part: part if keep_order else self._as_bags(part), wanted)
+        return Sequences.stack(parts).take(rows.argsort().argsort())
 
     def take_vectors(self, rows: Integers) -> Floats:
         """The vectors of these rows, in the order asked for."""

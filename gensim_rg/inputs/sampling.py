@@ -62,8 +62,7 @@ class SampledCorpus:
 
     def chunks(self) -> Iterator[Corpus]:
         """All the documents but empty ones and copies."""
-        parts = self.rows.sequences(self._is_distinct)
-        return (self._counted(part) for part in parts if len(part))
+        return (chunk for chunk in self.rows.chunks(self._is_distinct) if chunk.num_documents)
 
     def sample_vectors(self, limit: int | None = None) -> Floats:
         return self.rows.take_vectors(self.sample_rows[:limit])
@@ -79,7 +78,7 @@ class SampledCorpus:
         has_words = np.concatenate(filled)
         drawn, repeats = census.draw(round(_SPARE * SAMPLE_DOCUMENTS), draw_seed(rng))
         drawn, repeats = drawn[has_words[drawn]], repeats[has_words[drawn]]
-        candidates = self._counted(rows.take(drawn))
+        candidates = rows.counted(rows.take(drawn))
         as_read = (
             candidates.counts
             if rows is census.rows
@@ -105,7 +104,7 @@ class SampledCorpus:
             long = rows.take(drawn[used], keep_order=True)
             passages = _passages(long)
             kept = rng.permutation(len(passages))[:SAMPLE_DOCUMENTS]
-            self.sample, self.num_passages = _rows_of(self._counted(passages), kept), len(kept)
+            self.sample, self.num_passages = _rows_of(rows.counted(passages), kept), len(kept)
             self.sample_rows = self.sample_rows[
                 np.searchsorted(long.bounds, passages.bounds[kept], "right") - 1
             ]
@@ -118,9 +117,6 @@ class SampledCorpus:
         if self.cleaning and documents.vocabulary:
             marked &= ~np.isin(documents.vocabulary, self.cleaning.keep_words)
         return marked
-
-    def _counted(self, documents: Sequences) -> Corpus:
-        return Corpus(documents.counts(self.rows.num_words), self.rows.vocabulary)
 
 
 def _rows_of(corpus: Corpus, rows: Integers) -> Corpus:

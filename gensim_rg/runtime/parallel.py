@@ -6,9 +6,10 @@ each is unsafe either after a fork or when called from several threads.
 
 import threading
 import uuid
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
+from itertools import islice
 from typing import TypeVar
 
 import numba
@@ -18,6 +19,8 @@ from .cluster import sent_once
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_MOST_STREAMED = 8
 
 _thread_share: ContextVar[int | None] = ContextVar("thread_share", default=None)
 _batch: ContextVar[str | None] = ContextVar("batch", default=None)
@@ -85,6 +88,13 @@ def run_slices(function: Callable[[Item], Result], slices: Sequence[Item]) -> li
             raise
     spare.acquire()
     return [results[index] for index in range(len(slices))]
+
+
+def stream_slices(function: Callable[[Item], Result], slices: Iterable[Item]) -> Iterator[Result]:
+    """As `run_slices`, for more slices than fit in memory: a few are read, and their results are yielded."""
+    pending = iter(slices)
+    while few := list(islice(pending, min(thread_count(), _MOST_STREAMED))):
+        yield from run_slices(function, few)
 
 
 def run_jobs(

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from .arrays import Integers, Sparse
 from .cluster import dask_client, workers_can_read
-from .parallel import run_jobs
+from .parallel import run_jobs, run_slices, stream_slices
 from .progress import progress
 
 Result = TypeVar("Result")
@@ -36,13 +36,8 @@ class Shards:
     def on_disk(cls, chunks: Iterable[Sparse]) -> Iterator["Shards"]:
         """In a temporary folder, from which each worker reads its own."""
         with tempfile.TemporaryDirectory(prefix="gensim_rg-") as folder:
-            paths, sizes = [], []
-            for number, part in enumerate(_gathered(chunks)):
-                paths.append(Path(folder, str(number)))
-                with paths[-1].open("wb") as file:
-                    pickle.dump(part, file, pickle.HIGHEST_PROTOCOL)
-                sizes.append(part.shape[0])
-            yield cls(paths, sizes)
+            written = list(stream_slices(partial(_write, Path(folder)), enumerate(_gathered(chunks))))
+            yield cls([path for path, _ in written], [size for _, size in written])
 
     def map(self, function: Callable[[Sparse], Result], description: str) -> Iterable[Result]:
         """Each shard's result, in order. Workers that cannot reach the files leave it to this machine."""
@@ -57,8 +52,8 @@ class Shards:
         """These rows, in the order asked for."""
         order = np.argsort(rows, kind="stable")
         wanted = np.split(rows[order], np.searchsorted(rows[order], self._bounds[1:-1]))
-        parts = zip(self._parts, wanted, self._bounds, strict=False)
-        return sparse.vstack([_read(part)[own - start] for part, own, start in parts], "csr")[order.argsort()]
+        taken = run_slices(lambda i: _read(self._parts[i])[wanted[i] - self._bounds[i]], range(len(wanted)))
+        return sparse.vstack(taken, "csr")[order.argsort()]
 
 
 def one_pass(
@@ -71,15 +66,22 @@ def one_pass(
         return list(shards.map(function, description))
 
 
-def _gathered(chunks: Iterable[Sparse]) -> Iterator[Sparse]:
+def _gathered(chunks: Iterable[Sparse]) -> Iterator[list[Sparse]]:
     waiting: list[Sparse] = []
     for chunk in chunks:
         waiting.append(chunk)
         if sum(each.nnz for each in waiting) >= _ENTRIES or sum(each.shape[0] for each in waiting) >= _ROWS:
-            yield sparse.vstack(waiting, "csr")
+            yield waiting
             waiting = []
     if waiting:
-        yield sparse.vstack(waiting, "csr")
+        yield waiting
+
+
+def _write(folder: Path, numbered: tuple[int, list[Sparse]]) -> tuple[Path, int]:
+    path, part = folder / str(numbered[0]), sparse.vstack(numbered[1], "csr")
+    with path.open("wb") as file:
+        pickle.dump(part, file, pickle.HIGHEST_PROTOCOL)
+    return path, part.shape[0]
 
 
 def _read(part: Path | Sparse) -> Sparse:

@@ -10,7 +10,6 @@ import numpy as np
 from ...runtime.arrays import Integers, Mask
 from ..census import Census
 from ..copies import word_hashes
-from ..corpus import Corpus
 from ..origin import Opened
 from ..reading import read_rows
 from ..rows import Rows
@@ -93,7 +92,7 @@ def clean_rows(
     drawn = census.draw(_DOCUMENTS_OF_EVIDENCE, 0)[0]
     grammar = Grammar()
     if "auto" in lists or options.lemmas is True:
-        grammar = find_grammar(Corpus(rows.take(drawn).counts(rows.num_words), rows.vocabulary))
+        grammar = find_grammar(rows.counted(rows.take(drawn)))
     languages = lemma_languages(options.lemmas, grammar.languages)
     grammar = grammar if "auto" in lists else Grammar()
     cleaning = Cleaning(
@@ -116,8 +115,8 @@ def clean_rows(
         terms = _as_terms(rows, cleaning, find_phrases(evidence, terms.vocabulary or (), is_stop_word(terms)))
 
     spread = np.zeros(terms.num_words, np.int64)
-    for part in terms.sequences(census.is_first):
-        spread += np.bincount(part.counts(terms.num_words).indices, minlength=terms.num_words)
+    for chunk in terms.chunks(census.is_first):
+        spread += np.bincount(chunk.counts.indices, minlength=terms.num_words)
     ties = word_hashes(terms.vocabulary or ()) if cleaning.rewrites else census.word_hashes
     ranked = np.lexsort((ties, -spread))
     is_kept = _within_limits(

@@ -174,4 +174,4 @@ def _no_topics(
 def _salience(leaves: Stage, chosen: Stage, ignored: Mask) -> Floats:
     """Most leaves can be pieces of one dominant topic, so the chosen topics have a say too, as equals."""
     rates = sparse.diags_array(1 / np.maximum(chosen.counts.sum(axis=1), 1e-9)) @ chosen.counts
-    return np.asarray(np.maximum(salience_in(leaves.counts), salience_in(rates)) * ~ignored)
+    return np.asarray(np.maximum(*run_slices(salience_in, [leaves.counts, rates])) * ~ignored)

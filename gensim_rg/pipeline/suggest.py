@@ -19,10 +19,9 @@ from ..inputs.trained.solution import MergeRule, TopicSolution
 from ..models.plsa import PlsaModel
 from ..results.suggestion import Suggestion
 from ..runtime.blas import limited_blas
-from ..runtime.cluster import tell_workers
+from ..runtime.cluster import start_workers
 from ..runtime.limits import check_model_size, whole_number
-from ..runtime.parallel import run_jobs
-from ..runtime.progress import progress
+from ..runtime.parallel import run_slices
 from ..runtime.seeds import RandomState, as_seed, draw_seed, stream
 from ..runtime.warning import warn
 from .by_coupling import by_coupling
@@ -32,6 +31,7 @@ from .renormalize import mergeable, renormalize
 from .request import name_models, naming_solution, read_documents, shared_vocabulary
 from .scale import on_corpus_scale
 from .start_size import START_TOPICS
+from .whole_corpus import load_kernels
 
 _OWN_MODELS = 2
 _OWN_ITERATIONS = 20  # the flow goes on fitting
@@ -106,7 +106,6 @@ def suggest(
         )
     size = START_TOPICS if start_topics is None else whole_number("start_topics", start_topics, 2)
     check_model_size(size, 1)
-    tell_workers(_load_kernels)
     levels = () if block_model is True else _block_model_levels(block_model, named)
     solutions = {name: mergeable(model) for name, model in named.items()}
     # A model that clusters documents is matched to the corpus by row, so its own words play no part.
@@ -126,6 +125,8 @@ def suggest(
             admit_new_words=criterion == "coupling",
             whole=vectors is not None or len(by_words) < len(solutions),
         )
+        if documents.is_sampled and criterion == "coupling":
+            start_workers(load_kernels)
         for name in solutions.keys() - by_words.keys():
             solutions[name] = mergeable(counted_clusters(solutions[name], documents, name))
         if vectors is not None:
@@ -167,16 +168,12 @@ def suggest(
     )
 
 
-def _load_kernels() -> None:
-    """A process's first fit spends a second or more on imports and on starting numba."""
-    PlsaModel(np.eye(2), 2, iterations=1)
-
-
 def _fit_own(corpus: Corpus, size: int, seed: int) -> dict[str, TopicSolution]:
     if np.count_nonzero(corpus.frequencies) < 2:
         raise ValueError("The corpus has only one distinct word, so it can have no topics.")
     seeds = [draw_seed(stream(seed, "own models", number)) for number in range(_OWN_MODELS)]
-    fits = progress("Fitting models", run_jobs(partial(_fit_plsa, corpus, size), seeds), _OWN_MODELS)
+    # Not on a cluster: to send the models back takes about as long as to fit them here.
+    fits = run_slices(partial(_fit_plsa, corpus, size), seeds)
     return {f"plsa {number}": solution for number, solution in enumerate(fits, 1)}
 
 

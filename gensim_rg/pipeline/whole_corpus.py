@@ -62,6 +62,11 @@ class Level:
         return Level(labels, stability, self.counter)
 
 
+def load_kernels() -> None:
+    """A worker's first pass would else begin with a second of imports and of starting numba."""
+    Factors(Corpus(compact(np.eye(2))), np.eye(2)).fold_in()
+
+
 @contextmanager
 def all_documents(documents: SampledCorpus, sample: Sparse) -> Iterator[Shards]:
     """`sample` stands for them all, unless some were left out of it."""

@@ -12,21 +12,22 @@ from typing import Any
 
 
 def dask_client() -> Any:
-    """The one that joblib sends jobs to, or None."""
+    """The one that joblib sends jobs to, or None. It sends none to a cluster with only one thread."""
     if "distributed" not in sys.modules:
         return None
     import joblib
 
-    return getattr(joblib.parallel.get_active_backend()[0], "client", None)
+    client = getattr(joblib.parallel.get_active_backend()[0], "client", None)
+    return None if client is None or sum(client.ncores().values()) == 1 else client
 
 
-def tell_workers(errand: Callable[[], None]) -> None:
+def start_workers(prepare: Callable[[], None]) -> None:
     """Have each worker make a call that nothing depends on. The caller does not wait."""
     if client := dask_client():
         from distributed import fire_and_forget
 
-        for worker in client.nthreads():
-            future = client.submit(errand, workers=[worker], allow_other_workers=True, pure=False)
+        for worker in client.ncores():
+            future = client.submit(prepare, workers=[worker], allow_other_workers=True, pure=False)
             fire_and_forget(future)  # type: ignore[no-untyped-call]
 
 
@@ -39,7 +40,8 @@ def workers_can_read(path: Path) -> bool:
 @contextmanager
 def sent_once(function: Callable[[Any], Any]) -> Iterator[Callable[[Any], Any]]:
     """A function holds a corpus or a model, so each worker reads it from a file and keeps it between jobs."""
-    if dask_client() is None:
+    client = dask_client()
+    if client is None:
         yield function
         return
     import cloudpickle
@@ -49,7 +51,7 @@ def sent_once(function: Callable[[Any], Any]) -> Iterator[Callable[[Any], Any]]:
         with path.open("wb") as file:
             cloudpickle.dump(function, file)
         yield partial(_call, path) if workers_can_read(path) else function
-    tell_workers(_forget)
+    client.run(_forget, on_error="ignore")
 
 
 def _call(path: Path, item: Any) -> Any:

@@ -87,7 +87,7 @@ def test_a_dask_cluster_gives_the_same_answer_though_a_worker_dies(corpus, sugge
         def kill_a_worker_during_a_pass():
             for _ in range(12_000):
                 busy = [worker for worker, tasks in client.processing().items() if tasks]
-                if busy and client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > 12:
+                if busy and client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > 6:
                     os.kill(process_ids[busy[0]], signal.SIGKILL)
                     return True
                 time.sleep(0.005)
@@ -98,6 +98,7 @@ def test_a_dask_cluster_gives_the_same_answer_though_a_worker_dies(corpus, sugge
             assert workers_can_read(tmp_path) and not workers_can_read(tmp_path / "elsewhere")
             shared_out = rg.suggest(corpus=corpus.counts)
             assert killed.result()
+            client.wait_for_workers(2)
             before = client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
             labels = shared_out.labels()
             assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > before + 4

@@ -10,7 +10,7 @@ from scipy import sparse
 from ...inputs.copies import near_copies
 from ...runtime.arrays import Floats, Integers, Mask, Sparse
 from ...runtime.limits import MAX_CELLS, MAX_TOPICS
-from ...runtime.parallel import run_jobs
+from ...runtime.parallel import run_slices
 from ...runtime.shards import Shards
 from ..coupling.replication import least_overlap
 from .grouping import cycles, renumbered, without_repeats
@@ -73,7 +73,7 @@ class Tail:
         """How well the topics that `labels` give these documents come back from halves of the members."""
         members, order = held_words(self.members, self.ignored), rng.permutation(self.members.shape[0])
         halves = [(members[order[side::2]], own) for side, own in enumerate(rng.spawn(2))]
-        found = run_jobs(partial(_grown_afresh, self.topics), halves)
+        found = run_slices(partial(_grown_afresh, self.topics), halves)
         held = held_words(counts, self.ignored)
         return least_overlap(labels, *(each.profiles.judge(held).topic for each in found))
 

@@ -9,7 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .corpus import Corpus, is_matrix
+from .chunks import is_matrix
+from .corpus import Corpus
 from .files.columns import frame_text_columns
 from .files.options import FileOptions
 from .files.reading import open_documents

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..runtime.progress import progress
-from .corpus import ChunkReader
+from .corpus import chunk_reader
 from .origin import Opened
 from .rows import Rows
 from .spool import Spool
@@ -23,7 +23,7 @@ def read_rows(
 ) -> Rows:
     """Given `id2word`, raw text is matched to its words. Otherwise `words_in` finds them in each token."""
     if not opened.is_raw:
-        reader = ChunkReader(opened.documents, id2word, keep_unknown=keep_unknown)
+        reader = chunk_reader(opened.documents, id2word, keep_unknown=keep_unknown)
         spool = Spool(reader.sequences())
         flags = bool(reader.holds_tokens), reader.names_words, reader.assigns_ids
         return Rows(spool, sum(map(len, spool)), reader.vocabulary, reader.num_words, opened.origin, *flags)

@@ -4,7 +4,7 @@ import pytest
 from gensim.corpora import Dictionary, MmCorpus
 from scipy import sparse
 
-from gensim_rg.inputs import corpus as corpus_module
+from gensim_rg.inputs import chunks
 from gensim_rg.inputs.corpus import as_corpus
 
 TEXTS = [["b", "a", "b"], [], ["c", "a"]]
@@ -14,7 +14,7 @@ COUNTS = [[2, 1, 0], [0, 0, 0], [0, 1, 1]]
 
 @pytest.fixture(params=[1, 500_000], autouse=True)
 def chunk_size(request, monkeypatch):
-    monkeypatch.setattr(corpus_module, "_ENTRIES_PER_CHUNK", request.param)
+    monkeypatch.setattr(chunks, "_ENTRIES_PER_CHUNK", request.param)
 
 
 def test_every_form_gives_the_same_counts(tmp_path):

@@ -7,8 +7,7 @@ import pytest
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from gensim_rg.inputs import corpus as corpus_module
-from gensim_rg.inputs import sampling, spool
+from gensim_rg.inputs import chunks, sampling, spool
 from gensim_rg.inputs.copies import near_copies
 from gensim_rg.inputs.corpus import as_corpus
 from gensim_rg.inputs.documents import CorpusOptions, sample_documents
@@ -24,7 +23,7 @@ def sampled(corpus, seed=0):
 def test_a_long_stream_is_sampled_evenly_and_kept_whole(monkeypatch):
     monkeypatch.setattr(sampling, "SAMPLE_DOCUMENTS", 200)
     monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 100)
-    monkeypatch.setattr(corpus_module, "_ENTRIES_PER_CHUNK", 300)
+    monkeypatch.setattr(chunks, "_ENTRIES_PER_CHUNK", 300)
     documents = sampled([(number, 2)] for number in range(1000))
     assert np.bincount(documents.sample.counts.indices // 250) == pytest.approx([50] * 4, abs=18)
     assert documents.is_sampled and (documents.num_used, documents.num_tokens) == (200, 2000)

@@ -11,8 +11,7 @@ from sklearn.metrics import adjusted_rand_score, homogeneity_score
 import gensim_rg as rg
 from benchmarks.corpora import read_labelled
 from benchmarks.planted import plant_classes
-from gensim_rg.inputs import corpus as reading
-from gensim_rg.inputs import sampling
+from gensim_rg.inputs import chunks, sampling
 from gensim_rg.runtime import shards
 from gensim_rg.runtime.cluster import workers_can_read
 
@@ -24,7 +23,7 @@ def small_sample():
     """The sample holds about three documents of the smallest topic, and the corpus fills several shards."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sampling, "SAMPLE_DOCUMENTS", 800)
-        patch.setattr(reading, "_ENTRIES_PER_CHUNK", 50_000)
+        patch.setattr(chunks, "_ENTRIES_PER_CHUNK", 50_000)
         patch.setattr(shards, "_ROWS", 2000)
         yield
 

@@ -5,6 +5,7 @@ x topics and words x topics. Updating either from the other is the same computat
 or on its transpose. Each row is written by one thread, so the thread count never changes a result.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable
 from copy import copy
 from typing import Any, Self
@@ -15,12 +16,21 @@ from ..inputs.corpus import Corpus
 from ..runtime.arrays import Floats, Integers, Sparse
 from ..runtime.parallel import run_slices
 from ..runtime.simd import VECTOR_SIZE, aligned_zeros
-from ..runtime.tables import in_blocks
-from .em_kernels import FEWEST_STEPS_LEFT, Update, add_to_topics, fold_rows, room_to_fold, update_rows
+from ..runtime.tables import in_blocks, packed_rows
+from .em_kernels import (
+    FEWEST_STEPS_LEFT,
+    Update,
+    add_to_topics,
+    fold_rows,
+    room_to_fold,
+    update_packed,
+    update_rows,
+)
 
 # Added to every count: a zero could never grow again, and denormal floats are very slow.
 FLOOR = 1e-10
 MOST_NARROW = 256  # topics in a row that fits the registers
+_LEAST_PACKED = 64  # topics in a row that costs more to read than to unpack
 _CELLS_PER_SLICE = 20_000_000  # a few milliseconds of work
 _WORDS_PER_DRAW = 2048
 _COUNTS_WORTH_COMPILING = 200_000
@@ -28,8 +38,12 @@ _COUNTS_WORTH_COMPILING = 200_000
 
 def row_slices(counts: Sparse, num_slices: int) -> list[tuple[int, int]]:
     """Row ranges of about equal work, chosen without regard to the number of threads."""
-    work = counts.indptr + np.arange(len(counts.indptr))  # an empty row costs something too
-    inner = np.searchsorted(work, np.arange(1, num_slices) * (work[-1] / num_slices)).tolist()
+    size, bounds = counts.shape[0], counts.indptr
+    step = (counts.nnz + size) / num_slices  # an empty row costs something too
+    inner = [
+        bisect_left(range(size), k * step, key=lambda row: bounds.item(row) + row)
+        for k in range(1, num_slices)
+    ]
     return list(zip([0, *inner], [*inner, counts.shape[0]], strict=True))
 
 
@@ -44,6 +58,8 @@ class Factors:
 
     `word_table` and `document_table` hold them in padded rows, and `masses` is each topic's total.
     """
+
+    _packed: tuple[Floats, ...] = ()
 
     def __init__(self, corpus: Corpus, word_counts: Floats, document_counts: Floats | None = None) -> None:
         """`word_counts` is words x topics. Documents start with flat mixtures unless given."""
@@ -125,6 +141,17 @@ class Factors:
         add_to_topics(counts.indptr, counts.indices, counts.data, topics.astype(np.int64), self.word_table)
         self.masses = self.masses + np.bincount(topics, self.corpus.lengths, self.num_topics)
 
+    def read_rounded(self, wanted: bool) -> None:
+        """Where it is faster, each update reads the other table from a bfloat16 copy, which it keeps current.
+
+        Meanwhile nothing but `update_documents` and `update_words` may be used.
+        """
+        pays = _LEAST_PACKED <= self.word_table.shape[1] <= MOST_NARROW
+        pays &= self.corpus.counts.nnz >= _COUNTS_WORTH_COMPILING
+        self._packed = (
+            (packed_rows(self.document_table), packed_rows(self.word_table)) if wanted and pays else ()
+        )
+
     def update_documents(self, prior: float | Floats = 0.0, *, scored: bool = False) -> float:
         """One EM step on the mixtures. If `scored`, returns the log-likelihood before it, else 0."""
         normalisers = self.document_counts.sum(axis=1, dtype=np.float64) if scored else None
@@ -156,15 +183,20 @@ class Factors:
         floor[: self.num_topics] = prior + FLOOR
         chances = np.empty(counts.nnz * scored, np.float32)
         is_compiled_for_width = width <= MOST_NARROW and counts.nnz >= _COUNTS_WORTH_COMPILING
+        vectors = (0,) * (width // VECTOR_SIZE * is_compiled_for_width)
+        if self._packed:
+            packed, other = self._packed if own is self.document_table else self._packed[::-1]
 
         def update(rows: tuple[int, int]) -> tuple[float, Floats]:
             scratch, bounds = aligned_zeros(3, width), counts.indptr[rows[0] : rows[1] + 1]
             tables = own[slice(*rows)], other, scale, floor, scratch
             job = Update(bounds, counts.indices, counts.data, *tables, chances, steps)
-            if width > MOST_NARROW and steps > FEWEST_STEPS_LEFT:
+            if self._packed:
+                update_packed(job, vectors, packed[slice(*rows)])
+            elif width > MOST_NARROW and steps > FEWEST_STEPS_LEFT:
                 fold_rows(job, room_to_fold(job))
             else:
-                update_rows(job, (0,) * (width // VECTOR_SIZE * is_compiled_for_width))
+                update_rows(job, vectors)
             cells = slice(bounds[0], bounds[-1])
             score = (counts.data[cells] * np.log(chances[cells])).sum(dtype=np.float64) if scored else 0.0
             return score, scratch[2, : self.num_topics]

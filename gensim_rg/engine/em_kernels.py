@@ -15,14 +15,16 @@ from ..runtime.simd import (
     local_vectors,
     lowest_bit,
     multiply_add,
+    pack,
     prefetch,
     splat,
     store,
     total,
+    unpack,
     vectors_in,
 )
 
-_AHEAD = 12  # counts, whose rows are asked of the memory before they are needed
+_AHEAD = 256  # vectors of the coming counts, which are asked of the memory before they are needed
 _GROUP = 4  # counts of a wide row, which hide each other's waits
 # A document gives up a topic that holds less than both these multiples, of its mean count and an even share.
 _LEAST_OF_COUNT, _LEAST_OF_EVEN = 0.1, 2.0
@@ -61,7 +63,7 @@ def update_rows(job: Update, vectors: tuple[int, ...]) -> None:
     weights = local_vectors() if is_narrow else vectors_in(scratch, 0)
     gathered = local_vectors() if is_narrow else vectors_in(scratch, width)
     sums, starts, dots = vectors_in(scratch, 2 * width), local_integers(), local_vectors()
-    coming, ahead = local_integers(), _AHEAD if is_narrow else _GROUP
+    coming, ahead = local_integers(), _AHEAD // max(size, 4) if is_narrow else _GROUP
     for row in range(len(own)):
         shares, stop = vectors_in(own, row * width), bounds[row + 1]
         for _ in range(steps):
@@ -89,6 +91,43 @@ def update_rows(job: Update, vectors: tuple[int, ...]) -> None:
                 shares[t] = multiply_add(weights[t], gathered[t], load(prior, t * VECTOR_SIZE))
         for t in range(size):
             sums[t] = sums[t] + shares[t]
+
+
+@kernel
+def update_packed(job: Update, vectors: tuple[int, ...], packed: Floats) -> None:
+    """One step of `update_rows` on narrow rows, where `other` is packed. `packed` gets the new rows too."""
+    bounds, columns, counts, own, other, scale, prior, scratch, chances, _ = job
+    size, half = len(vectors), (len(vectors) + 1) // 2
+    weights, gathered, values = local_vectors(), local_vectors(), local_vectors()
+    sums, last = vectors_in(scratch, 2 * size * VECTOR_SIZE), np.uintp(len(columns) - 1)
+    ahead = np.uintp(_AHEAD // max(half, 4))
+    for row in range(len(own)):
+        shares = vectors_in(own, row * size * VECTOR_SIZE)
+        for t in range(size):
+            weights[t], gathered[t] = shares[t] * load(scale, t * VECTOR_SIZE), splat(0.0)
+        for i in range(np.uintp(bounds[row]), np.uintp(bounds[row + 1])):
+            start, coming, dot = (
+                columns[i] * half,
+                columns[min(i + ahead, last)] * half,
+                splat(-0.0),
+            )
+            for t in range(half):
+                prefetch(other, (coming + t) * VECTOR_SIZE)
+                values[2 * t], values[2 * t + 1] = unpack(load(other, (start + t) * VECTOR_SIZE))
+            for t in range(size):
+                dot = multiply_add(weights[t], values[t], dot)
+            chance = total(dot)
+            if len(chances):
+                chances[i] = chance
+            for t in range(size):
+                gathered[t] = multiply_add(splat(counts[i] / chance), values[t], gathered[t])
+        for t in range(size):
+            shares[t] = multiply_add(weights[t], gathered[t], load(prior, t * VECTOR_SIZE))
+            sums[t] = sums[t] + shares[t]
+        for t in range(half):
+            store(
+                packed, (row * half + t) * VECTOR_SIZE, pack(shares[2 * t], shares[min(2 * t + 1, size - 1)])
+            )
 
 
 @kernel

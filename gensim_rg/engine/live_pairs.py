@@ -44,9 +44,11 @@ class Fit:
         self._pairs: LivePairs | None = None
 
     def __enter__(self) -> Self:
+        self._factors.read_rounded(True)
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
+        self._factors.read_rounded(False)
         if not error:
             self._end_round()
 
@@ -70,7 +72,10 @@ class Fit:
 
 
 class _Part(NamedTuple):
-    """A range of documents. Each pair names one of the `counts`, the `shares` and the words' cells."""
+    """A range of documents. Each pair names one of the `counts`, the `shares` and the words' cells.
+
+    A count with one pair goes wholly to it in every iteration. Those come last, and `count_of` omits them.
+    """
 
     rows: slice
     counts: Floats
@@ -79,6 +84,12 @@ class _Part(NamedTuple):
     word_of: Integers
     cells: Integers  # where the `shares` stand in these rows of the document table
     shares: Floats
+
+    def lone(self) -> tuple[Floats, Integers, Integers]:
+        """The counts with one pair, and their places among the shares and the words' cells."""
+        first = len(self.count_of)
+        counts = self.counts[len(self.counts) - len(self.word_of) + first :]
+        return counts, self.document_of[first:], self.word_of[first:]
 
 
 class LivePairs:
@@ -89,29 +100,41 @@ class LivePairs:
 
         def choose(bounds: tuple[int, int]) -> _Part:
             rows = slice(*bounds)
-            count_of, document_of, word_of = chooser.pairs(np.arange(*bounds))
+            count_of, *links = chooser.pairs(np.arange(*bounds))
+            own, sizes = (
+                counts.data[counts.indptr[rows.start] : counts.indptr[rows.stop]],
+                np.bincount(count_of),
+            )
+            is_lone = sizes == 1
+            order, own = np.argsort(is_lone[count_of], kind="stable"), own[np.argsort(is_lone, kind="stable")]
+            count_of = np.repeat(np.arange((~is_lone).sum(), dtype=np.uint32), sizes[~is_lone])
+            document_of, word_of = (each[order] for each in links)
             cells, shares = _number(factors.document_table[rows], [document_of])
-            own = counts.data[counts.indptr[rows.start] : counts.indptr[rows.stop]]
             return _Part(rows, own, count_of, document_of, word_of, cells, shares + chooser.seed)
 
         self._parts = run_slices(
             choose, row_slices(counts, _LEAST_PARTS + counts.nnz // _COUNTS_PER_TWO_PARTS * 2)
         )
         self._cells, self._words = _number(factors.word_table, [part.word_of for part in self._parts])
-        self._topics = self._cells % factors.word_table.shape[1]
+        self._topics = (self._cells % factors.word_table.shape[1]).astype(np.uint32)
         self._set_words(self._words + chooser.seed)
+        # What the lone counts give, from which every update starts.
+        lone, document_of, word_of = zip(*(part.lone() for part in self._parts), strict=True)
+        self._sure_shares = list(map(_summed, document_of, lone, (part.cells for part in self._parts)))
+        self._sure_words = _summed(np.concatenate(word_of), np.concatenate(lone), self._cells)
 
     def update_documents(self, *, scored: bool = False) -> float:
         """As `Factors.update_documents`."""
 
-        def update(part: _Part) -> float:
+        def update(number: int) -> float:
+            part = self._parts[number]
             links = part.counts, part.count_of, part.document_of, part.word_of
             chances, shares = _share_out(*links, part.shares, self._rates)
             score = self._score(part, chances) if scored else 0.0
-            part.shares[:] = shares + FLOOR
+            np.add(shares, self._sure_shares[number], out=part.shares)
             return score
 
-        return sum(run_slices(update, self._parts))
+        return sum(run_slices(update, range(len(self._parts))))
 
     def update_words(self) -> None:
         """As `Factors.update_words`."""
@@ -121,7 +144,10 @@ class LivePairs:
                 part.counts, part.count_of, part.word_of, part.document_of, self._rates, part.shares
             )[1]
 
-        self._set_words(np.asarray(sum(run_slices(shares, self._parts)) + FLOOR))
+        counts = self._sure_words.copy()
+        for each in run_slices(shares, self._parts):
+            counts += each
+        self._set_words(counts)
 
     def write_back(self) -> None:
         factors = self._factors
@@ -133,13 +159,12 @@ class LivePairs:
 
     def _set_words(self, counts: Floats) -> None:
         factors = self._factors
-        factors.masses = np.bincount(self._topics, counts, factors.num_topics) + FLOOR * len(
-            factors.word_table
-        )
-        self._words, self._rates = counts, counts * (1 / factors.masses).astype(np.float32)[self._topics]
+        factors.masses = np.full(factors.num_topics, FLOOR * len(factors.word_table))
+        self._words, self._rates = counts, _normalised(counts, self._topics, factors.masses)
 
     def _score(self, part: _Part, chances: Floats) -> float:
-        lengths = self._factors.corpus.lengths[part.rows]
+        lengths, (_, document_of, word_of) = self._factors.corpus.lengths[part.rows], part.lone()
+        chances = np.append(chances, part.shares[document_of] * self._rates[word_of])
         sums = np.bincount(part.cells // self._factors.word_table.shape[1], part.shares, len(lengths))
         return float((part.counts * np.log(chances)).sum(dtype=np.float64) - lengths @ np.log(sums + FLOOR))
 
@@ -176,6 +201,10 @@ def _has_settled(factors: Factors) -> bool:
     rows = np.arange(0, size, 1 + size // _PROBED_DOCUMENTS)
     most = min(_MOST_PAIRS, factors.num_topics / _TOPICS_PER_PAIR)
     return chooser.fill(rows, np.empty((3, 0), np.uint32)) < most * chooser.num_counts(rows)
+
+
+def _summed(places: Integers, counts: Floats, cells: Integers) -> Floats:
+    return (np.bincount(places, counts, len(cells)) + FLOOR).astype(np.float32)
 
 
 def _number(table: Floats, cell_lists: list[Integers]) -> tuple[Integers, Floats]:
@@ -237,12 +266,24 @@ def _share_out(
     counts: Floats, count_of: Integers, own_of: Integers, other_of: Integers, own: Floats, other: Floats
 ) -> tuple[Floats, Floats]:
     """Each count's sum of own x other over its pairs, and what each of `own` gets of the counts."""
-    chances, shares = np.zeros(len(counts), np.float32), np.zeros(len(own), np.float32)
-    products = np.empty(len(count_of), np.float32)
+    chances = np.zeros(count_of[-1] + 1 if len(count_of) else 0, np.float32)
+    shares, products, ratios = np.zeros_like(own), np.empty(len(count_of), np.float32), np.empty_like(chances)
     for pair in range(len(count_of)):
         products[pair] = own[own_of[pair]] * other[other_of[pair]]
         chances[count_of[pair]] += products[pair]
+    for count in range(len(chances)):
+        ratios[count] = counts[count] / chances[count]
     for pair in range(len(count_of)):
-        count = count_of[pair]
-        shares[own_of[pair]] += products[pair] * (counts[count] / chances[count])
+        shares[own_of[pair]] += products[pair] * ratios[count_of[pair]]
     return chances, shares
+
+
+@kernel
+def _normalised(counts: Floats, topics: Integers, masses: Floats) -> Floats:
+    """Add the counts to their topics' `masses`, and return them as shares of those."""
+    for cell in range(len(counts)):
+        masses[topics[cell]] += counts[cell]
+    rates = np.empty_like(counts)
+    for cell in range(len(counts)):
+        rates[cell] = counts[cell] / np.float32(masses[topics[cell]])
+    return rates

@@ -39,6 +39,23 @@ def test_code_for_one_width_gives_the_very_same_numbers(size, monkeypatch):
     np.testing.assert_array_equal(narrow.document_counts, general.document_counts)
 
 
+@pytest.mark.parametrize("size", [64, 100])
+def test_reading_rounded_tables_follows_exact_em(size, monkeypatch):
+    corpus = as_corpus(np.vstack([plant(4, 200, num_words=200).counts.toarray(), np.zeros(200)]))
+    exact, rounded = (Factors.random(corpus, size, np.random.default_rng(0)) for _ in range(2))
+    expected = exact.relax(3, 0.1).update_documents(scored=True)
+    monkeypatch.setattr(em, "_COUNTS_WORTH_COMPILING", 0)
+    monkeypatch.setattr(em, "_CELLS_PER_SLICE", 100_000)
+    rounded.read_rounded(True)
+    assert rounded.relax(3, 0.1).update_documents(scored=True) == pytest.approx(expected, rel=5e-4)
+    for found, wanted in zip(
+        *((each.word_counts, each.document_counts) for each in (rounded, exact)), strict=True
+    ):
+        assert 1e-5 < np.abs(found - wanted).sum() / wanted.sum() < 3e-3
+    np.testing.assert_allclose(rounded.word_totals(), corpus.frequencies, rtol=1e-5, atol=1e-6)
+    np.testing.assert_allclose(rounded.masses, rounded.word_counts.sum(axis=0), rtol=1e-5)
+
+
 @pytest.fixture(scope="module")
 def many_topics():
     """Documents of one topic, of several, of every word, and of none."""

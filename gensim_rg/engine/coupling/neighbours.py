@@ -153,10 +153,10 @@ def _multiply(
     for row in range(first_row, first_row + len(products)):
         stop = min(row - first, _TILE)
         for i in range(np.uint32(bounds[row]), np.uint32(bounds[row + 1])):
-            prefetch(starts, columns[np.uint64(min(i + 12, last))])
-            upcoming = 2 * starts[np.uint32(columns[np.uint64(min(i + 4, last))])]
-            prefetch(cells, upcoming)
-            prefetch(cells, upcoming + 2 * VECTOR_SIZE)
+            prefetch(starts, columns[np.uint64(min(i + 24, last))])
+            upcoming = 2 * starts[np.uint32(columns[np.uint64(min(i + 10, last))])]
+            for ahead in range(0, 8 * VECTOR_SIZE, 2 * VECTOR_SIZE):
+                prefetch(cells, upcoming + ahead)
             value, place = int(values[i] * (1 / unit) + 0.5), 2 * np.int64(starts[np.uint32(columns[i])])
             while cells[np.uint64(place)] < stop:
                 for k in range(0, 2 * _UNROLLED, 2):

@@ -23,29 +23,23 @@ from ...runtime.simd import (
     store,
     unpack,
 )
+from ...runtime.tables import packed_rows
 from .panels import PANEL, Cells
 
 WIDE_PANEL = 2 * PANEL
-_AHEAD = 32  # cells, whose rows of the panel are asked of the memory before they are needed
+_AHEAD = 80  # cells, whose rows of the panel are asked of the memory before they are needed
 
 
 def rounded_product(matrices: Sequence[Sparse], block: Floats) -> Floats:
     """The product of the `matrices` and a block of at most `WIDE_PANEL` columns, filled up with zeros."""
-    panel = aligned_zeros(len(block), PANEL)
     if block.shape[1] < WIDE_PANEL:
         block = np.pad(block, ((0, 0), (0, WIDE_PANEL - block.shape[1])))
-    _pack_rows(np.ascontiguousarray(block, np.float32), panel)
+    panel = packed_rows(np.ascontiguousarray(block, np.float32))
     for place, matrix in reversed(list(enumerate(matrices))):
         checkpoint()
         factor, panel = panel, aligned_zeros(matrix.shape[0], PANEL if place else WIDE_PANEL)
         _multiply((matrix.indptr, matrix.indices, matrix.data), factor, panel)
     return panel
-
-
-@kernel
-def _pack_rows(block: Floats, panel: Floats) -> None:
-    for start in range(0, panel.size, VECTOR_SIZE):
-        store(panel, start, pack(load(block, 2 * start), load(block, 2 * start + VECTOR_SIZE)))
 
 
 @kernel

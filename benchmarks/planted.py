@@ -85,6 +85,22 @@ def shuffle_tokens(counts: sparse.csr_array, seed: int = 0) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, dealt)), shape=counts.shape)
 
 
+def plant_pairs(
+    sizes: np.ndarray, num_documents: int, length: int, num_words: int, second_share: float, seed: int = 0
+) -> Planted:
+    """Documents of a main topic, drawn in proportion to `sizes`, and a fixed share of any one other."""
+    rng, num_topics = np.random.default_rng(seed), len(sizes)
+    labels = rng.choice(num_topics, num_documents, p=sizes / sizes.sum())
+    others = (labels + rng.integers(1, num_topics, num_documents)) % num_topics
+    is_second = rng.random((num_documents, length)) < second_share
+    topics, words = np.where(is_second, others[:, None], labels[:, None]), np.empty(is_second.shape, int)
+    for topic, chances in enumerate(rng.dirichlet(np.full(num_words, 0.02), num_topics)):
+        words[topics == topic] = rng.choice(num_words, (topics == topic).sum(), p=chances)
+    cells = np.repeat(np.arange(num_documents), length), words.ravel()
+    ones = np.ones(words.size, np.float32)
+    return Planted(sparse.csr_array((ones, cells), shape=(num_documents, num_words)), labels)
+
+
 def plant_classes(
     sizes: np.ndarray, num_documents: int, length: int, num_words: int, filler: float = 0.3, seed: int = 0
 ) -> Planted:

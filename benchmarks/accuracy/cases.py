@@ -13,7 +13,7 @@ from scipy import sparse, stats
 from gensim_rg.inputs.corpus import Corpus, as_corpus, compact
 
 from ..corpora import read_labelled, read_raw
-from ..planted import Planted, plant, plant_classes, shuffle_tokens
+from ..planted import Planted, plant, plant_classes, plant_pairs, shuffle_tokens
 
 # Corpora that share documents or a publisher form one family, and are left out of the tuning together.
 FAMILIES = {
@@ -161,6 +161,10 @@ def _classes(sizes: np.ndarray, *shape: int) -> Sample:
     return _of_planted(plant_classes(sizes, *shape, seed=len(sizes)), len(sizes))
 
 
+def _pairs(sizes: np.ndarray, second_share: float) -> Sample:
+    return _of_planted(plant_pairs(sizes, 5000, 60, 4000, second_share, seed=len(sizes)), len(sizes))
+
+
 def _shuffled(load: Callable[[], Sample]) -> Sample:
     sample = load()
     return Sample(compact(shuffle_tokens(as_corpus(sample.documents).counts)), sample.labels, [(1, 1)])
@@ -192,7 +196,7 @@ def real_cases(folder: Path) -> Iterator[Case]:
 
 
 def planted_cases() -> Iterator[Case]:
-    """Well-separated topics up to 40 and up to 150, then harder kinds, unequal sizes and copies."""
+    """Well-separated topics up to 40 and up to 150, then harder kinds, unequal sizes, copies, mixtures."""
 
     def case(group: str, num_topics: int, **settings: float) -> Case:
         name = "-".join([f"planted{num_topics}", *(f"{key}{value}" for key, value in settings.items())])
@@ -236,6 +240,11 @@ def planted_cases() -> Iterator[Case]:
     for num_topics, share in ((3, 3.0), (10, 1.0), (20, 0.05)):
         load = functools.partial(_with_copies, case("copies", num_topics, length=30).load, share)
         yield Case(f"planted{num_topics}-copies{share}", "copies", "planted", load)
+    for num_topics, alpha, skew in itertools.product((8, 35), (0.15, 0.6), (0, 1)):
+        yield case("mixed", num_topics, num_documents=5000, length=120, alpha=alpha, skew=skew, filler=0.2)
+    kinds = {"even": np.ones(7), "dominant": np.array([75] + [5] * 5), "steep": np.arange(1, 46) ** -1.5}
+    for (kind, sizes), share in itertools.product(kinds.items(), (0.2, 0.4)):
+        yield Case(f"pairs-{kind}{share}", "mixed", "planted", functools.partial(_pairs, sizes, share))
 
 
 def null_cases(folder: Path) -> Iterator[Case]:

@@ -56,8 +56,8 @@ def fit(rows: list[dict]) -> Tuning:
 
 
 def answered(row: dict, tuning: Tuning) -> dict:
-    """The row with the answer and interval that these weights give. One with a tail keeps its own."""
-    if not row["evidence"] or row.get("has_tail"):
+    """The row with the answer and interval that these weights give. One with a tail or rank keeps its own."""
+    if not row["evidence"] or row["has_tail_or_rank"]:
         return row
     size, interval = answer(evidence_of(row).support(tuning), tuning)
     return row | {"answer": size, "interval": interval}

@@ -52,7 +52,7 @@ def describe(sample: Sample, suggestion: rg.Suggestion) -> dict:
         "entropy minimum": next(iter(suggestion.estimates.values())).curve.minimum,
         "labels": labels.tolist(),
         "evidence": evidence,
-        "has_tail": "tail" in suggestion.record,
+        "has_tail_or_rank": bool({"tail", "rank"} & suggestion.record.keys()),
     }
 
 

@@ -1,6 +1,7 @@
 """The default criterion: from models and documents to a verdict, by the coupling flow."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -25,10 +26,12 @@ from ..inputs.trained.solution import TopicSolution
 from ..inputs.vocabulary import words_or_ids
 from ..results.curve import Curve
 from ..results.suggestion import Estimate
+from ..results.summary import UNCLEAR
 from ..results.tree import TopicTree
 from ..runtime.arrays import Floats, Integers, Mask
 from ..runtime.parallel import run_slices
 from ..runtime.seeds import stream
+from .by_rank import by_rank, has_rank
 from .by_vectors import weighed_embeddings, with_classifier
 from .choice import Choice
 from .verdict import Verdict, disagreement, summed_tree
@@ -63,18 +66,23 @@ def by_coupling(
     def level_at(size: int) -> Level:
         return Level(found.flow.at(size).pooled, found.stability(size), counter)
 
-    choice = Choice.of(found, curves)
-    with all_documents(documents, used) as shards:
-        chosen, sampled_size = level_at(choice.num_topics), choice.num_topics
-        if embeddings is None and found.evidence.gaps[sampled_size - 1] >= CLEAR_GAP:
+    record: dict[str, Any] = {}
+    if embeddings is None and (ranked := by_rank(found, curves, Corpus(used), ignored, stream(seed, "rank"))):
+        found, choice, chosen = ranked
+        record["rank"] = chosen.size
+    else:
+        choice = Choice.of(found, curves)
+        chosen = level_at(choice.num_topics)
+        if embeddings is None and found.evidence.gaps[chosen.size - 1] >= CLEAR_GAP:
             # Topics this far apart keep their subjects under free EM.
             chosen = replace(chosen, labels=counter.by_likelihood(chosen.labels))
+    sampled_size = chosen.size
+    with all_documents(documents, used) as shards:
         if embeddings is None and not documents.num_passages:
             chosen = with_tail(chosen, used, documents, shards, stream(seed, "tail"))
-        if chosen.is_regrouped:
-            choice = replace(choice, finest=1)  # it spoke of levels that give way
         if chosen.num_grown:
-            choice = choice.moved_to(chosen.size, chosen.stability)
+            choice = choice.moved_to(chosen.size, chosen.stability, chosen.is_regrouped)
+            record["tail"] = {"flow_topics": sampled_size, "grown": chosen.num_grown}
         source = max(solutions, key=lambda name: len(solutions[name].live))
         live = solutions[source].live
         sizes = choice.sizes_to_keep(found.evidence.sizes, min(len(live), len(linked)), sampled_size)
@@ -100,7 +108,7 @@ def by_coupling(
     if embeddings is not None:
         tree = with_classifier(tree, embeddings[linked], labels, place)
     unclear = choice.why_unclear(chosen.stability)
-    warnings = [f"There is no clear number: {unclear}"] if unclear else []
+    warnings = [UNCLEAR + unclear] if unclear else []
     if chosen.size >= most_topics(sample.num_words) if chosen.num_grown else found.is_undersized:
         warnings.append(
             f"The corpus allows no more than {len(choice.support)} topics, so there may be more topics."
@@ -112,7 +120,7 @@ def by_coupling(
         warnings=warnings + disagreement(choice.estimates),
         is_clear=not unclear,
         evidence=found.evidence,
-        record={"tail": {"flow_topics": sampled_size, "grown": chosen.num_grown}} if chosen.num_grown else {},
+        record=record,
     )
 
 
@@ -136,7 +144,9 @@ def _has_topics(documents: SampledCorpus, embeddings: Floats | None, rng: np.ran
         and sample.num_documents < _FEWEST_DOCUMENTS
         and sample.counts.nnz > sample.num_documents
     )
-    return not only_copies and topic_signal(as_counts(sample), rng) >= SIGNIFICANT
+    return not only_copies and (
+        topic_signal(as_counts(sample), rng) >= SIGNIFICANT or has_rank(sample, documents.function_words, rng)
+    )
 
 
 def _start(

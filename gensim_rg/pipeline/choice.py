@@ -1,6 +1,6 @@
 """The numbers that the coupling flow's evidence gives, and whether they are advice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -37,7 +37,13 @@ class Choice:
         finest = found.finest([*found.evidence.sizes.tolist(), size])
         return cls(size, interval, support, estimates, other_scales(found.evidence, support), finest)
 
-    def moved_to(self, size: int, stability: Floats) -> "Choice":
+    def at_rank(self, most: int, stability: Floats) -> "Choice":
+        """For topics that leave only noise, so that finer ones could be no more than their mixtures."""
+        coarser = self.finest if self.finest < self.num_topics else 1
+        interval = self.interval[0], min(max(self.interval[1], most), len(self.support))
+        return replace(self, interval=interval, finest=self.num_topics if _mostly(stability) else coarser)
+
+    def moved_to(self, size: int, stability: Floats, is_regrouped: bool) -> "Choice":
         """With the topics of a tail counted in. The doubt about the others moves up with them."""
         shift, largest = size - self.num_topics, max(size, len(self.support))
 
@@ -57,7 +63,8 @@ class Choice:
             number, interval, support = with_shift(each)
             estimates[name] = Estimate(number, interval, each.curve, support)
         # The flow's sizes between the two answers give way to merges of the grown topics.
-        finest = 1 if self.num_topics < self.finest <= size or self.finest == size else self.finest
+        is_void = is_regrouped or self.num_topics < self.finest <= size or self.finest == size
+        finest = 1 if is_void else self.finest
         scales = tuple(scale for scale in self.scales if scale < min(size, self.num_topics))
         return Choice(*with_shift(self), estimates, scales, max(finest, size * _mostly(stability)))
 

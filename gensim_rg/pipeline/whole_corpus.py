@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ..engine.coupling.agreement import overlaps, shared_documents
+from ..engine.coupling.mixtures import Mixtures
 from ..engine.coupling.word_counts import WordCounter, hold_on_main_topics
 from ..engine.em import Factors
 from ..engine.tail.grouping import renumbered
@@ -30,7 +31,7 @@ class Level:
 
     labels: Integers
     stability: Floats
-    counter: WordCounter
+    counter: WordCounter | Mixtures
     num_grown: int = 0
 
     @property

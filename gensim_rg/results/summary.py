@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .suggestion import Suggestion
 
 REMOVED_WORDS_SHOWN = 12
+UNCLEAR = "There is no clear number: "  # how the warning that gives the reason begins
 
 
 def sentence(suggestion: "Suggestion") -> str:

@@ -36,8 +36,7 @@ def test_the_flow_starts_higher_when_it_must(monkeypatch):
 def test_planted_topics_replicate_and_the_summary_leads_with_both_numbers(texts):
     suggestion = rg.suggest(corpus=texts, start_topics=20)
     assert suggestion.topics().stability.min() > 0.7
-    assert 6 <= suggestion.finest <= 12
-    assert str(suggestion).startswith(f"Use 6 topics; up to {suggestion.finest} replicate.")
+    assert str(suggestion).startswith("Use 6 topics; up to 6 replicate.")
     assert (suggestion.topics(suggestion.finest).stability > 0.5).mean() > 0.5
     assert suggestion.topics(20).stability.median() < 0.5
     assert suggestion.support.argmax() + 1 == 6
@@ -88,7 +87,12 @@ def test_spelling_finds_the_subjects_of_short_inflected_text(shared):
         assert adjusted_rand_score(labels, rg.suggest(corpus=texts).labels(7)) > 0.2
 
 
-def test_a_little_of_a_rare_subject_does_not_take_a_document_from_the_dominant_one():
+@pytest.mark.parametrize("rank_is_sought", [True, False])
+def test_a_little_of_a_rare_subject_does_not_take_a_document_from_the_dominant_one(
+    monkeypatch, rank_is_sought
+):
+    if not rank_is_sought:  # as in real text with a clear gap
+        monkeypatch.setattr("gensim_rg.pipeline.by_coupling.by_rank", lambda *_: None)
     rng = np.random.default_rng(0)
     main = rng.choice(6, 3000, p=[0.9] + [0.02] * 5)
     topics = np.vstack([rng.dirichlet(np.full(2000, 0.02), 6), rng.dirichlet(np.full(2000, 0.2))])

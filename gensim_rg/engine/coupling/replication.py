@@ -49,7 +49,7 @@ class Replication:
         num_splits = int(np.clip(budget // num_documents, 1, _MOST_SPLITS))
         orders = [rng.permutation(int(sources.max()) + 1) for _ in range(num_splits)]
         halves = [np.flatnonzero(np.isin(sources, order[side::2])) for order in orders for side in (0, 1)]
-        self._largest = min(map(len, halves))
+        self.rows, self._largest = halves, min(map(len, halves))  # of one split after another
         self._halves = run_slices(
             lambda job: _Half(vectors, links, job[0], min(num_modes, self._largest), job[1]),
             list(zip(halves, rng.spawn(len(halves)), strict=True)),

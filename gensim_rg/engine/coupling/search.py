@@ -1,7 +1,7 @@
 """The search for a number: run the flow, measure it at every size, and start higher if need be."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -52,6 +52,10 @@ class Search:
         support = self.evidence.support(self.tuning)
         # Spreading pulls the peak of a score that rises to the end back from it, so the height counts too.
         return bool(max(answer(support)[0] / len(support), support[-1] / support.max()) > _NEAR_THE_TOP)
+
+    def with_gaps(self, gaps: Floats) -> "Search":
+        evidence, *by_model = (replace(each, gaps=gaps) for each in (self.evidence, *self.by_model))
+        return replace(self, evidence=evidence, by_model=by_model)
 
     def stability(self, size: int) -> Floats:
         return self.replication.stability(self.flow.at(size).pooled, size)

@@ -25,6 +25,12 @@ def damped(corpus: Corpus, ignored: Mask) -> Corpus:
     return Corpus(with_values(counts, np.log2(1 + counts.data) * weights[counts.indices]))
 
 
+def faded(corpus: Corpus, ignored: Mask) -> Corpus:
+    """Plain counts, with the `ignored` words faded."""
+    counts = as_counts(corpus).counts
+    return Corpus(with_values(counts, counts.data * np.where(ignored, _LEAST_WEIGHT, 1)[counts.indices]))
+
+
 def specificity(corpus: Corpus) -> Floats:
     """KL(p(d | w) || p(d)) for each word, in nats: an idf that also works when documents are long."""
     counts = corpus.counts

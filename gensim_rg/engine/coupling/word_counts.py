@@ -54,19 +54,24 @@ class WordCounter:
             hold_on_main_topics(factors, labels)
             factors.update_words()
         factors.update_documents()
-        alpha, counts = fit_alpha(factors.mixtures()), factors.word_table
-
-        def undamp(words: slice) -> None:
-            ratios = self._source.frequencies[words] / np.einsum("wt->w", counts[words])
-            counts[words] *= ratios.astype(np.float32)[:, None]
-
-        in_blocks(undamp, counts.shape)
-        return Stage.from_dense(nodes, factors.word_counts, alpha, stability)
+        return as_stage(factors, self._source, nodes, stability)
 
     def _counted_from(self, labels: Integers, size: int) -> Factors:
         factors = Factors.built(self._damped, size, lambda _: np.float32(_LOOSENING / size))
         factors.add_documents_to(labels)
         return factors
+
+
+def as_stage(factors: Factors, source: Corpus, nodes: Integers, stability: Floats) -> Stage:
+    """The topics of a fit to reweighted counts. Its words are rescaled, in place, to those of `source`."""
+    alpha, counts = fit_alpha(factors.mixtures()), factors.word_table
+
+    def rescale(words: slice) -> None:
+        ratios = source.frequencies[words] / np.einsum("wt->w", counts[words])
+        counts[words] *= ratios.astype(np.float32)[:, None]
+
+    in_blocks(rescale, counts.shape)
+    return Stage.from_dense(nodes, factors.word_counts, alpha, stability)
 
 
 def hold_on_main_topics(factors: Factors, labels: Integers) -> None:

@@ -6,13 +6,12 @@ import numpy as np
 
 from ...engine.coupling.modes import CLEAR_GAP
 from ...engine.coupling.replication import STABLE
+from ..summary import UNCLEAR
 from .charts import Chart, SizeAxis, ValueAxis, line
 from .diagnostics import entropy_chart
 
 if TYPE_CHECKING:
     from ..suggestion import Suggestion
-
-_UNCLEAR = "There is no clear number: "
 
 
 def method_of(suggestion: "Suggestion") -> Literal["coupling", "earlier", "renyi"]:
@@ -49,7 +48,7 @@ def facts(suggestion: "Suggestion") -> list[tuple[str, str]]:
 
 def cautions(suggestion: "Suggestion") -> list[str]:
     """The warnings, but for the one that "How sure?" gives."""
-    return [text for text in suggestion.warnings if not text.startswith(_UNCLEAR)]
+    return [text for text in suggestion.warnings if not text.startswith(UNCLEAR)]
 
 
 def picture(suggestion: "Suggestion") -> Chart | None:
@@ -97,7 +96,7 @@ def _how_sure(suggestion: "Suggestion") -> str:
     )
     if suggestion.is_clear:
         return f"{spread} {repeated}"
-    reasons = [text.removeprefix(_UNCLEAR) for text in suggestion.warnings if text.startswith(_UNCLEAR)]
+    reasons = [text.removeprefix(UNCLEAR) for text in suggestion.warnings if text.startswith(UNCLEAR)]
     reason = " ".join(reasons) or spread
     return f"Not sure: {reason} {spread if (suggestion.finest or 1) < size else repeated}"
 
@@ -120,7 +119,9 @@ def _why(suggestion: "Suggestion") -> str:
         "Good topics keep similar documents together, come back when the analysis is repeated, and are not "
         f"too uneven in size. From 2 to {evidence.sizes[-1]} topics, {size} does best on these tests overall."
     )
-    if evidence.gaps[size - 1] >= CLEAR_GAP:
+    if "rank" in suggestion.record:
+        text = f"The documents mix {size} sets of words, and what those leave over looks like chance."
+    elif evidence.gaps[size - 1] >= CLEAR_GAP:
         text += f" The documents also fall into {size} markedly separate groups."
     if tail:
         text += f" But those leave further groups of documents unexplained, making {suggestion.num_topics}."

@@ -189,6 +189,12 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
         "expectation-maximization, given each document's main topic.",
     ]
     choice += ["Documents were labelled by a linear discriminant on their embeddings."] * has_vectors
+    if rank := suggestion.record.get("rank"):
+        choice.append(
+            f"In a correspondence analysis of the counts, {rank} eigenvalues stood apart from the noise. "
+            "That gap decided the number, and at that size the topics were instead fitted by free "
+            "expectation-maximization from those eigenvectors, in all the documents and afresh in each half."
+        )
     if tail := suggestion.record.get("tail"):
         choice.append(
             f"The peak lay at {tail['flow_topics']} topics. The documents that these explained worst were "

@@ -1,0 +1,72 @@
+"""Topics for documents that mix them freely, where the rank of the counts gives their number."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+from scipy import linalg, optimize
+
+from ...inputs.corpus import Corpus
+from ...runtime.arrays import Floats, Integers, Mask
+from ...runtime.parallel import run_slices
+from ..em import Factors
+from ..tree import Stage
+from .rank import Rank, WordCoupling
+from .replication import least_overlap
+from .weighting import faded
+from .word_counts import as_stage
+
+_STEPS, _FOLDING_STEPS = 25, 10
+_LOOSENING = 0.01  # of each word, spread over the topics
+
+
+@dataclass(frozen=True, eq=False)
+class Mixtures:
+    """A fit by free EM to the plain counts of `source`."""
+
+    source: Corpus
+    factors: Factors
+
+    @classmethod
+    def fit(cls, source: Corpus, ignored: Mask, coupling: WordCoupling, rank: Rank) -> Self:
+        return cls(source, _fit(faded(source, ignored), coupling.word_axes(rank.axes)))
+
+    def labels(self) -> Integers:
+        """Main topics, except that each topic has at least one document."""
+        mixtures = self.factors.mixtures()
+        labels = mixtures.argmax(axis=1)
+        topics, firmest = optimize.linear_sum_assignment(mixtures.T, maximize=True)
+        labels[firmest] = topics
+        return np.asarray(labels)
+
+    def stability(self, halves: Sequence[Integers], rng: np.random.Generator) -> Floats:
+        """As in `Replication`: each of the `halves` is fitted afresh, and labels every document."""
+        corpus, size = self.factors.corpus, self.factors.num_topics
+
+        def labels_from(job: tuple[Integers, np.random.Generator]) -> Integers:
+            half = Corpus(corpus.counts[job[0]])
+            coupling = WordCoupling(half.counts)
+            fitted = _fit(half, coupling.word_axes(coupling.modes(size, job[1]).vectors))
+            return np.asarray(fitted.on(corpus).fold_in(_FOLDING_STEPS).document_table.argmax(axis=1))
+
+        found = run_slices(labels_from, list(zip(halves, rng.spawn(len(halves)), strict=True)))
+        overlap = partial(least_overlap, self.labels())
+        return np.asarray(np.mean(list(map(overlap, found[::2], found[1::2])), axis=0))
+
+    def stage(self, labels: Integers, nodes: Integers, stability: Floats, steps: int) -> Stage:
+        """As `WordCounter.stage`, but no document is held on its main topic, which would blur these."""
+        return as_stage(self.factors.relax(steps), self.source, nodes, stability)
+
+
+def _fit(corpus: Corpus, axes: Floats) -> Factors:
+    """Words are purer than documents, so EM starts from the words' axes, turned to face the purest.
+
+    A pivoted QR picks those (Damle, Minden and Ying, 2019).
+    """
+    size = axes.shape[1]
+    purest = linalg.qr(axes.T, mode="r", pivoting=True)[1][:size]
+    shares = np.maximum(axes @ linalg.polar(axes[purest].T)[0], 0) ** 2 + 1e-20
+    shares = shares / shares.sum(axis=1, keepdims=True) + _LOOSENING / size
+    return Factors(corpus, shares * corpus.frequencies[:, None]).relax(_STEPS)

@@ -12,9 +12,10 @@ BAGS = [[(0, 2), (1, 1)], [], [(2, 1.0), (1, 1)]]
 COUNTS = [[2, 1, 0], [0, 0, 0], [0, 1, 1]]
 
 
-@pytest.fixture(params=[1, 500_000], autouse=True)
+@pytest.fixture(params=[(1, 4000), (500_000, 1), (500_000, 4000)], autouse=True)
 def chunk_size(request, monkeypatch):
-    monkeypatch.setattr(chunks, "_ENTRIES_PER_CHUNK", request.param)
+    monkeypatch.setattr(chunks, "_ENTRIES_PER_CHUNK", request.param[0])
+    monkeypatch.setattr(chunks, "_ENTRIES_IN_CACHE", request.param[1])
 
 
 def test_every_form_gives_the_same_counts(tmp_path):

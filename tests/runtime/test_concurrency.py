@@ -13,7 +13,7 @@ from gensim.models import LdaMulticore
 
 import gensim_rg as rg
 from benchmarks.planted import plant
-from gensim_rg.runtime.parallel import run_jobs, run_slices, thread_count
+from gensim_rg.runtime.parallel import run_jobs, run_slices, stream_slices, thread_count
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +37,13 @@ def test_jobs_share_the_cores(monkeypatch):
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 6)
     shares = [list(run_jobs(lambda _: thread_count(), range(jobs))) for jobs in (1, 2, 7)]
     assert shares == [[6], [3, 3], [1] * 7]
+
+
+def test_a_stream_of_slices_is_read_no_further_than_the_threads_need(monkeypatch):
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 3)
+    numbers = iter(range(10))
+    results = stream_slices(str, numbers)
+    assert (next(results), next(numbers), "".join(results)) == ("0", 3, "12456789")
 
 
 def test_an_error_in_a_slice_reaches_the_caller():

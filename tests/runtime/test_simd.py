@@ -107,3 +107,17 @@ def test_padded_rows_start_on_cache_lines_and_end_in_zeros(columns, width):
     rows = simd.padded(matrix)
     assert rows.dtype == np.float32 and all(row.ctypes.data % 64 == 0 for row in rows)
     np.testing.assert_array_equal(rows, np.pad(matrix, [(0, 0), (0, width - columns)]))
+
+
+@numba.njit
+def lanes_equal(numbers, start, wanted):
+    return simd.lanes_equal(numbers, start, wanted)
+
+
+@given(
+    arrays(np.int16, simd.SEARCH_SIZE + 3, elements=st.integers(0, 5)), st.integers(0, 3), st.integers(0, 5)
+)
+def test_equal_integers_are_marked(numbers, start, wanted):
+    bits = lanes_equal(numbers, start, wanted)
+    marked = [bool(bits >> lane & 1) for lane in range(simd.SEARCH_SIZE)]
+    assert marked == (numbers[start : start + simd.SEARCH_SIZE] == wanted).tolist()

@@ -25,8 +25,9 @@ def sum_log_factorials(counts: Any) -> float:
 
 def int32_rows(counts: Any) -> Sparse:
     """A CSR array in the types that these kernels are compiled for."""
-    rows = sparse.csr_array(counts, dtype=np.int32)
-    rows.indptr, rows.indices = rows.indptr.astype(np.int32), rows.indices.astype(np.int32)
+    is_ready = isinstance(counts, sparse.csr_array) and counts.dtype == np.int32
+    rows = counts if is_ready else sparse.csr_array(counts, dtype=np.int32)
+    rows.indptr, rows.indices = np.asarray(rows.indptr, np.int32), np.asarray(rows.indices, np.int32)
     return rows
 
 
@@ -36,7 +37,7 @@ class Network:
     def __init__(self, counts: Any, *, finest: bool) -> None:
         by_document = int32_rows(counts)
         self.finest = finest
-        self.rows: tuple[Sparse, Sparse] = (by_document, int32_rows(by_document.T))
+        self.rows: tuple[Sparse, Sparse] = (by_document, int32_rows(by_document.T.tocsr()))
         self.degrees = [np.add.reduceat(rows.data, rows.indptr[:-1], dtype=np.int64) for rows in self.rows]
 
     @cached_property
@@ -66,7 +67,10 @@ class Hierarchy:
     @classmethod
     def of(cls, network: Network, labels: Sequence[Sequence[Integers]]) -> Self:
         """From equally many levels a side, closing gaps in the numbering and ending at one group a side."""
-        sides = [_without_gaps(levels) for levels in labels]
+        return cls._with_one_top(network, [_without_gaps(levels) for levels in labels])
+
+    @classmethod
+    def _with_one_top(cls, network: Network, sides: Sequence[Sequence[Integers]]) -> Self:
         if any(np.count_nonzero(levels[-1]) for levels in sides):
             sides = [[*levels, np.zeros(levels[-1].max() + 1, np.int32)] for levels in sides]
         while len(sides[0]) > 1 and all(len(levels[-1]) == 1 for levels in sides):
@@ -106,7 +110,8 @@ class Hierarchy:
         labels[side][0] = lowest
         if origins is not None:
             labels[side][1] = labels[side][1][origins]
-        return Hierarchy.of(self.network, labels)
+        labels[side] = _without_gaps(labels[side])
+        return self._with_one_top(self.network, labels)
 
     def above(self) -> "Hierarchy":
         """The upper levels, as a hierarchy on the network of the lowest groups."""
@@ -117,14 +122,12 @@ class Hierarchy:
 
     def topped_with(self, upper: "Hierarchy") -> "Hierarchy":
         """The same lowest level under other upper levels."""
-        return Hierarchy.of(
-            self.network, [(own[0], *new) for own, new in zip(self.labels, upper.labels, strict=True)]
-        )
+        sides = [(own[0], *new) for own, new in zip(self.labels, upper.labels, strict=True)]
+        return self._with_one_top(self.network, sides)
 
-    def without_level(self, level: int) -> "Hierarchy":
-        """With one level's items placed straight into the groups of the next."""
-        skipped = [(*own[:level], own[level + 1][own[level]], *own[level + 2 :]) for own in self.labels]
-        return Hierarchy.of(self.network, skipped)
+    def without_lowest(self) -> "Hierarchy":
+        """With the items placed straight into the groups of the second level."""
+        return self._with_one_top(self.network, [(own[1][own[0]], *own[2:]) for own in self.labels])
 
     def groups_of_nodes(self, side: int) -> list[Integers]:
         """For each level, the group of each of the network's items."""
@@ -148,30 +151,24 @@ class Hierarchy:
         """The description length in nats; the formula is in docs/block-model.md."""
         logs, edges, length = log_table(), self._edge_rows, 0.0
         for level, (documents, words) in enumerate(zip(*self.labels, strict=True)):
-            sizes = np.bincount(documents), np.bincount(words)
-            length += log_labellings(logs, len(documents), len(sizes[0]))
-            length += log_labellings(logs, len(words), len(sizes[1]))
             if level > 0:
                 edges = pool(edges, documents, words)
             if level == 0 and self.network.finest:
                 length += self.network.fixed_length - _log_factorials(logs, edges.data)
-                length += sum(self._degree_length(side, sizes[side]) for side in SIDES)
+                length += sum(map(self._finest_side, SIDES))
             else:
-                length += _edge_length(logs, edges, *sizes) - sum(map(sum_log_factorials, sizes))
+                length += _upper_length(logs, edges, np.bincount(documents), np.bincount(words))
         return length
 
     def finest_prior(self, side: int) -> float:
         """The part of `length` that gives one side's finest groups and degrees."""
-        sizes = np.bincount(self.labels[side][0])
-        length = log_labellings(log_table(), sizes.sum(), len(sizes)) + self._degree_length(side, sizes)
-        return length - sum_log_factorials(self.totals(side))
+        return self._finest_side(side) - sum_log_factorials(self.totals(side))
 
-    def _degree_length(self, side: int, sizes: Integers) -> float:
-        degrees, ranks = self.network.distinct_degrees[side]
-        histograms = np.bincount(self.labels[side][0] * len(degrees) + ranks)
-        return _degree_costs(log_table(), self.totals(side), sizes) - sum_log_factorials(
-            histograms[histograms > 1]
-        )
+    def _finest_side(self, side: int) -> float:
+        (degrees, ranks), labels = self.network.distinct_degrees[side], self.labels[side][0]
+        histograms = np.bincount(labels * len(degrees) + ranks).astype(np.int32)
+        length = _degree_costs(log_table(), self.totals(side), np.bincount(labels))
+        return length - _log_factorials(log_table(), histograms)
 
 
 def _without_gaps(levels: Sequence[Integers]) -> list[Integers]:
@@ -211,8 +208,15 @@ def _log_factorials(logs: Floats, counts: Integers) -> float:
 
 
 @kernel
-def _edge_length(logs: Floats, edges: Rows, document_sizes: Integers, word_sizes: Integers) -> float:
+def _upper_length(logs: Floats, edges: Rows, document_sizes: Integers, word_sizes: Integers) -> float:
+    """One level's two partitions and its edges."""
     length = 0.0
+    for sizes in (document_sizes, word_sizes):
+        items = 0
+        for size in sizes:
+            items += size
+            length -= log_factorial(logs, size)
+        length += log_labellings(logs, items, len(sizes))
     for row in range(len(document_sizes)):
         for cell in range(edges.indptr[row], edges.indptr[row + 1]):
             slots = document_sizes[row] * word_sizes[edges.indices[cell]]
@@ -222,7 +226,9 @@ def _edge_length(logs: Floats, edges: Rows, document_sizes: Integers, word_sizes
 
 @kernel
 def _degree_costs(logs: Floats, totals: Integers, sizes: Integers) -> float:
-    length = 0.0
+    """One side's finest partition and degrees, but for the histograms of those."""
+    length, items = 0.0, 0
     for group in range(len(sizes)):
         length += degree_cost(logs, totals[group], sizes[group])
-    return length
+        items += sizes[group]
+    return length + log_labellings(logs, items, len(sizes))

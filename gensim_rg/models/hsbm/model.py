@@ -78,7 +78,7 @@ class HsbmModel(BundledModel):
         *,
         overlap: bool | Literal["words"] = False,
         group_documents: bool = True,
-        tolerance: float = 0.03,
+        tolerance: float = 0.01,
         **corpus_options: Any,
     ) -> None:
         if not (isinstance(tolerance, int | float) and 0 <= tolerance <= 1):

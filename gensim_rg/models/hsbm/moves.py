@@ -43,12 +43,12 @@ class Regrouping:
 
     def merge(self, tolerance: float) -> None:
         """Merge each group into its best sibling, if that adds under `tolerance` nats."""
-        groups = self._blocks.sizes[: len(self._blocks.totals)].nonzero()[0]
-        siblings = groups[self._blocks.parents[groups].argsort(kind="stable")]
-        parents, order = self._blocks.parents[siblings], self._rng.permutation(groups)
-        families = [parents.searchsorted(self._blocks.parents[order], end) for end in ("left", "right")]
-        targets = np.arange(len(self._blocks.totals), dtype=np.int32)
-        visits = np.array([order, *families, 0 * order])
+        num_groups = len(self._blocks.totals)
+        parents, order = self._blocks.parents[:num_groups], self._rng.permutation(num_groups)
+        siblings, targets = parents.argsort(kind="stable"), np.arange(num_groups, dtype=np.int32)
+        order = order[self._blocks.sizes[order] > 0]
+        bounds, own = np.bincount(parents + 1).cumsum(), parents[order]
+        visits = np.array([order, bounds[own], bounds[own + 1], 0 * order])
         self._visit(targets, visits, siblings.astype(np.int32), self._noise(0.0), True, tolerance)
         while (targets != targets[targets]).any():  # a partner may itself have merged later
             targets = targets[targets]

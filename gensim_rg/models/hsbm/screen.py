@@ -19,8 +19,8 @@ from .pooling import row_slices
 from .terms import Terms, find_terms
 
 PANEL = 4 * VECTOR_SIZE
-_SHORTLIST = 4
-_MARGIN, _MARGIN_PER_EDGE = 3.0, 0.05  # nats; a move estimated to lose more gets no exact count
+_SHORTLIST = 2
+_MARGIN_PER_EDGE = 0.1  # nats; a move estimated to lose more gets no exact count
 _LEAST_WORK, _MOST_WORK = 400_000, 30_000_000  # cells x panels: worth a thread, and short enough for Ctrl-C
 _TERM_WORK = 16  # tabling a term takes about as long as adding up so many cells
 
@@ -40,18 +40,15 @@ def shortlists(
     An item's noise for a group is `noise[windows[item] + group]`.
     """
     logs, upper, terms = log_table(), _upper_costs(blocks), find_terms(graph, blocks, degrees)
-    limits = np.full(len(labels), np.inf, np.float32)
-    run_slices(
-        lambda span: _staying_costs(logs, graph, blocks, upper, labels, *span, limits),
-        row_slices(graph.bounds),
-    )
-    limits += noise[windows + labels] + _MARGIN + _MARGIN_PER_EDGE * degrees
-
     firsts, work = np.arange(0, len(blocks.totals), PANEL), len(graph.rows) + _TERM_WORK * len(terms.weights)
     num_threads = max(1, min(thread_count(), len(firsts), len(firsts) * work // _LEAST_WORK))
     groups = np.full((num_threads, len(labels), _SHORTLIST), -1, np.int32)
     costs = np.empty(groups.shape, np.float32)
-    costs[:] = limits[:, None]
+    run_slices(
+        lambda span: _limits(logs, graph, blocks, upper, labels, noise, windows, *span, costs[0]),
+        row_slices(graph.bounds),
+    )
+    costs[1:] = costs[0]
     tables = [aligned_zeros(len(terms.weights) + 1, PANEL) for _ in groups]
 
     def screen(job: tuple[int, Integers]) -> None:
@@ -93,40 +90,50 @@ def _upper_start(blocks: Blocks) -> int:
 
 
 @inner_kernel
-def _staying_costs(
+def _limits(
     logs: Floats,
     graph: Graph,
     blocks: Blocks,
     upper: Floats,
     labels: Integers,
+    noise: Floats,
+    windows: Integers,
     start: int,
     stop: int,
     costs: Floats,
 ) -> None:
-    """Each item's estimate for its own group, as if it had left. One that is alone there has none."""
+    """Fill each item's list with the cost that another group must beat."""
     for item in range(start, stop):
         group = wide(labels[item])
-        parent, size = blocks.parents[group], blocks.sizes[group]
-        if size == 1:
-            continue
-        cost, degree, above = 0.0, 0, blocks.offsets[parent] - _upper_start(blocks)
-        for cell in range(np.uint32(graph.bounds[item]), np.uint32(graph.bounds[item + 1])):
-            row, weight = wide(np.uint32(graph.rows[cell])), wide(graph.counts[cell])
-            row_parent, others = blocks.row_parents[row], edges_at(blocks, group, row) - weight
-            shared = edges_at(blocks, parent, row_parent)  # `upper` counts the item's own edges among these
-            each = log_rising(logs, shared, 1) - log_rising(logs, shared - weight, 1)
-            cost += weight * (each + upper[np.uint64(above + row_parent)])
-            cost += log_factorial(logs, weight) - log_rising(logs, others, weight)
-            if not blocks.finest:
-                cost += log_rising(logs, (size - 1) * blocks.row_sizes[row] + others - 1, weight)
-            degree += weight
-        if blocks.finest:
-            total = blocks.totals[group]
-            cost += degree_cost(logs, total, size) - degree_cost(logs, total - degree, size - 1)
-            cost -= log_rising(logs, edges_at(blocks, group, wide(graph.degree_rows[item])) - 1, 1)
-        else:
-            cost += growth_cost(logs, blocks, group, 0, size - 1, 1)
-        costs[item] = cost
+        limit = _staying_cost(logs, graph, blocks, upper, item, group) + noise[windows[item] + group]
+        for rank in range(costs.shape[1]):
+            costs[item, rank] = limit
+
+
+@inner_kernel
+def _staying_cost(logs: Floats, graph: Graph, blocks: Blocks, upper: Floats, item: int, group: int) -> float:
+    """The estimate for an item's own group, as if it had left, plus the margin. A lone item has none."""
+    parent, size = blocks.parents[group], blocks.sizes[group]
+    if size == 1:
+        return math.inf
+    cost, degree, above = 0.0, 0, blocks.offsets[parent] - _upper_start(blocks)
+    for cell in range(np.uint32(graph.bounds[item]), np.uint32(graph.bounds[item + 1])):
+        row, weight = wide(np.uint32(graph.rows[cell])), wide(graph.counts[cell])
+        row_parent, others = blocks.row_parents[row], edges_at(blocks, group, row) - weight
+        shared = edges_at(blocks, parent, row_parent)  # `upper` counts the item's own edges among these
+        each = log_rising(logs, shared, 1) - log_rising(logs, shared - weight, 1)
+        cost += weight * (each + upper[np.uint64(above + row_parent)])
+        cost += log_factorial(logs, weight) - log_rising(logs, others, weight)
+        if not blocks.finest:
+            cost += log_rising(logs, (size - 1) * blocks.row_sizes[row] + others - 1, weight)
+        degree += weight
+    if blocks.finest:
+        total = blocks.totals[group]
+        cost += degree_cost(logs, total, size) - degree_cost(logs, total - degree, size - 1)
+        cost -= log_rising(logs, edges_at(blocks, group, wide(graph.degree_rows[item])) - 1, 1)
+    else:
+        cost += growth_cost(logs, blocks, group, 0, size - 1, 1)
+    return cost + _MARGIN_PER_EDGE * degree
 
 
 @kernel

@@ -16,13 +16,12 @@ from .moves import Regrouping
 from .splits import split_groups
 
 _MERGE_TOLERANCE = 2.0  # nats; the moves that follow a merge usually win back this much
-_UPPER_ROUNDS = 2
 _STILL_GROWING = 1.5
 _PATIENCE = 3
-_FEW_BLOCKS = 32 * 32  # short texts may repay nothing below this, so growth up to it is no failure
+_FEW_BLOCKS = 64 * 64  # short texts may repay nothing below this, so no groups merge on the way to it
 _NEAR_LIMIT = 0.9  # the last merges take a capped level a little below its limit
-_SETTLING_PASSES = 10
-_SETTLING_TOLERANCE = 1 / 30  # of a round's, because a pass costs far less
+_SETTLING_PASSES = 6
+_SETTLING_TOLERANCE = 1 / 10  # of a round's, because a pass costs far less
 NEGLIGIBLE = 1e-6
 
 
@@ -45,21 +44,17 @@ class Search:
         Once blocks outnumber edges a round is dear and has little left to find, so the first that gains
         too little is the last, even if it fails or adds many groups.
         """
-        best = current = start
+        best, current = self._first_groups(start)
         failures, num_edges = 0, start.network.degrees[WORDS].sum()
         while failures < _PATIENCE:
-            previous, current = current, self._round(current)
-            gain, blocks = best.length - current.length, math.prod(current.num_groups)
-            is_growing = _has_grown(best, current)
-            if gain > NEGLIGIBLE:
-                best, failures = current, 0
-            elif blocks > _FEW_BLOCKS or not _has_grown(previous, current):
-                failures += 1
-            may_stop = blocks > num_edges or (best is current and not is_growing)
+            current = self._reported(self._round(current))
+            gain, is_growing = best.length - current.length, _has_grown(best, current)
+            best, failures = (current, 0) if gain > NEGLIGIBLE else (best, failures + 1)
+            may_stop = math.prod(current.num_groups) > num_edges or (best is current and not is_growing)
             if may_stop and max(gain, 0) < tolerance * (start.length - best.length):
                 break
         for _ in range(_SETTLING_PASSES):
-            before, best = best.length, self._settle(best)
+            before, best = best.length, self._reported(self._settle(best))
             if before - best.length <= NEGLIGIBLE + _SETTLING_TOLERANCE * tolerance * (start.length - before):
                 break
         return best
@@ -72,27 +67,36 @@ class Search:
         growth = (self.max_blocks / math.prod(num_groups)) ** (1 / len(self.sides))
         return {side: int(num_groups[side] * growth) for side in self.sides}
 
+    def _first_groups(self, start: Hierarchy) -> tuple[Hierarchy, Hierarchy]:
+        """The shortest and the last of the quick rounds that lead up to `_FEW_BLOCKS`."""
+        best = current = start
+        while math.prod(current.num_groups) < _FEW_BLOCKS:
+            previous, current = current, self.regroup_above(self._sweep(self._split(current), 0.0))
+            best = _shortest(best, current)
+            if not _has_grown(previous, current):
+                break
+        return best, current
+
     def _round(self, hierarchy: Hierarchy) -> Hierarchy:
         tolerance = _MERGE_TOLERANCE if hierarchy.network.finest else 0.0
-        hierarchy = self._sweep(split_groups(hierarchy, self._room(hierarchy.num_groups), self.rng), 1.0)
-        hierarchy = self.regroup_above(self._sweep(hierarchy, 0.0, tolerance))
-        return self._sweep(hierarchy, 0.0, tolerance)
+        hierarchy = self._sweep(self._sweep(self._split(hierarchy), 1.0), 0.0, tolerance)
+        return self._sweep(self.regroup_above(hierarchy), 0.0, tolerance)
+
+    def _split(self, hierarchy: Hierarchy) -> Hierarchy:
+        return split_groups(hierarchy, self._room(hierarchy.num_groups), self.rng)
 
     def regroup_above(self, hierarchy: Hierarchy) -> Hierarchy:
-        """The same lowest level, under the best upper levels that a short search finds."""
+        """The same lowest level, after a round on those above it, if that shortens them."""
         if hierarchy.depth == 1 or not self.nested:
             return hierarchy
-        best = current = hierarchy.above()
-        for _ in range(_UPPER_ROUNDS if hierarchy.network.finest else 1):
-            current = self._round(current)
-            best = min(best, current, key=lambda upper: upper.length)
-        return _without_idle_level(hierarchy.topped_with(best))
+        upper = hierarchy.above()
+        return hierarchy.topped_with(_without_idle_level(_shortest(upper, self._round(upper))))
 
     def _settle(self, hierarchy: Hierarchy) -> Hierarchy:
         """One pass over all levels that takes only steps which shorten the description."""
         hierarchy = self._sweep(hierarchy, 0.0, 0.0)
         if hierarchy.depth > 2:
-            hierarchy = _without_idle_level(hierarchy.topped_with(self._settle(hierarchy.above())))
+            hierarchy = hierarchy.topped_with(_without_idle_level(self._settle(hierarchy.above())))
         return hierarchy
 
     def _sweep(self, hierarchy: Hierarchy, temperature: float, tolerance: float | None = None) -> Hierarchy:
@@ -105,17 +109,21 @@ class Search:
                     regrouping.merge(tolerance)
                 hierarchy = regrouping.result()
                 del regrouping  # or both sides' tables would be in memory at once
-        if hierarchy.network.finest and tolerance is not None:
-            self.report(hierarchy.length, hierarchy.num_groups[WORDS])
         return hierarchy
+
+    def _reported(self, hierarchy: Hierarchy) -> Hierarchy:
+        self.report(hierarchy.length, hierarchy.num_groups[WORDS])
+        return hierarchy
+
+
+def _shortest(*options: Hierarchy) -> Hierarchy:
+    return min(options, key=lambda option: option.length)
 
 
 def _has_grown(before: Hierarchy, after: Hierarchy) -> bool:
     return sum(after.num_groups) > _STILL_GROWING * sum(before.num_groups)
 
 
-def _without_idle_level(hierarchy: Hierarchy) -> Hierarchy:
-    """Drop the second level if it does not pay for itself."""
-    if hierarchy.depth <= 2:
-        return hierarchy
-    return min(hierarchy.without_level(1), hierarchy, key=lambda option: option.length)
+def _without_idle_level(upper: Hierarchy) -> Hierarchy:
+    """Drop the lowest of the upper levels if it does not pay for itself."""
+    return upper if upper.depth == 1 else _shortest(upper.without_lowest(), upper)

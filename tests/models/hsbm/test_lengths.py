@@ -140,7 +140,7 @@ def test_under_a_single_parent_the_shortlists_hold_the_best_groups_within_the_ma
         costs = np.array([joining_cost(log_table(), blocks, bundle, group) for group in range(num_groups)])
         shift(blocks, bundle, own, 1)
         costs += noise[windows[item] :][:num_groups]
-        limit = costs[own] + screen._MARGIN + screen._MARGIN_PER_EDGE * degrees[item]
+        limit = costs[own] + screen._MARGIN_PER_EDGE * degrees[item]
         expected = np.minimum(np.sort(np.delete(costs, own))[: lists.shape[1]], limit)
         assert np.where(lists[item] >= 0, costs[lists[item]], limit) == pytest.approx(expected, abs=slack)
 

@@ -165,11 +165,11 @@ def test_the_smallest_corpora_have_one_topic(counts, form):
 
 @each_form
 def test_groups_stay_within_the_limit_on_clusters_by_topics(counts, monkeypatch, form):
-    limit = 25 if form.get("group_documents", True) else 5 * len(counts)
+    limit = 4 * (4 if form.get("group_documents", True) else len(counts))
     monkeypatch.setattr(model_module, "MAX_BLOCKS", limit)
     with pytest.warns(rg.TopicWarning, match="limit"):
         finest = rg.HsbmModel(counts, **form).levels[0]
-    assert (finest.num_topics, finest.num_topics * finest.num_clusters) == (5, limit)
+    assert (finest.num_topics, finest.num_topics * finest.num_clusters) == (4, limit)
 
 
 def test_a_level_too_large_for_a_dense_array_still_shows_its_topics(model, monkeypatch):

@@ -19,8 +19,8 @@ from benchmarks.corpora import read_labelled
 
 
 def show_coarsest(model: rg.HsbmModel, labels: list[str]) -> None:
-    """The level just below the split into documents and words."""
-    level = model.levels[max(len(model.levels) - 2, 0)]
+    """The coarsest level that divides the documents."""
+    level = next((level for level in model.levels[::-1] if level.num_clusters > 1), model.levels[0])
     print("\n| Cluster | Documents |\n|---|---|")
     for cluster, members in pd.Series(labels).groupby(level.document_groups):
         print(f"| {cluster} | {', '.join(f'{n} {label}' for label, n in members.value_counts().items())} |")

@@ -20,6 +20,7 @@ _STILL_GROWING = 1.5
 _PATIENCE = 3
 _FEW_BLOCKS = 64 * 64  # short texts may repay nothing below this, so no groups merge on the way to it
 _NEAR_LIMIT = 0.9  # the last merges take a capped level a little below its limit
+_LEAST_SAVING = 0.1  # of the length
 _SETTLING_PASSES = 6
 _SETTLING_TOLERANCE = 1 / 10  # of a round's, because a pass costs far less
 NEGLIGIBLE = 1e-6
@@ -51,11 +52,12 @@ class Search:
             gain, is_growing = best.length - current.length, _has_grown(best, current)
             best, failures = (current, 0) if gain > NEGLIGIBLE else (best, failures + 1)
             may_stop = math.prod(current.num_groups) > num_edges or (best is current and not is_growing)
-            if may_stop and max(gain, 0) < tolerance * (start.length - best.length):
+            if may_stop and max(gain, 0) < tolerance * _saved(start, best):
                 break
         for _ in range(_SETTLING_PASSES):
-            before, best = best.length, self._reported(self._settle(best))
-            if before - best.length <= NEGLIGIBLE + _SETTLING_TOLERANCE * tolerance * (start.length - before):
+            before, best = best, self._reported(self._settle(best))
+            enough = NEGLIGIBLE + _SETTLING_TOLERANCE * tolerance * _saved(start, before)
+            if before.length - best.length <= enough:
                 break
         return best
 
@@ -114,6 +116,11 @@ class Search:
     def _reported(self, hierarchy: Hierarchy) -> Hierarchy:
         self.report(hierarchy.length, hierarchy.num_groups[WORDS])
         return hierarchy
+
+
+def _saved(start: Hierarchy, best: Hierarchy) -> float:
+    """The nats that gains are set against. Without a floor, weak structure would be polished the longest."""
+    return max(start.length - best.length, _LEAST_SAVING * start.length)
 
 
 def _shortest(*options: Hierarchy) -> Hierarchy:

@@ -41,8 +41,8 @@ class HsbmModel(BundledModel):
     overlap : True lets a word be in several topics and a document in several clusters, and "words" only the
         first. The length is that of the plain model with this seed, or shorter if some overlap pays.
     group_documents : False, with `overlap`, keeps every document alone and fits one level, as in pLSA.
-    tolerance : the search ends when a round adds under this share to all the nats saved so far.
-        0 searches until it finds nothing shorter.
+    tolerance : the search ends when a round adds under this share to all the nats saved so far, which count
+        as at least a tenth of the length. 0 searches until it finds nothing shorter.
     corpus_options : how a path is read and text is cleaned, as in `suggest`.
 
     Attributes

@@ -1,6 +1,6 @@
 """The search for the shortest description.
 
-Each round halves the groups, reassigns nodes by Gibbs moves, merges the groups that do not pay for
+Each round splits the groups, reassigns nodes by Gibbs moves, merges the groups that do not pay for
 themselves, and treats the level above in the same way. Groups and levels thus multiply for as long as
 they shorten the description, and no round works with many more groups than the answer has.
 """

@@ -1,4 +1,4 @@
-"""Halving the lowest groups of a hierarchy, for moves and merges to refine."""
+"""Splitting the lowest groups of a hierarchy, for moves and merges to refine."""
 
 import math
 from collections.abc import Container
@@ -17,7 +17,7 @@ _LEAST_DEGREE = 3
 
 
 def split_groups(hierarchy: Hierarchy, limits: dict[int, int], rng: np.random.Generator) -> Hierarchy:
-    """Halve every group of the sides in `limits`, or a random few where a side would pass its limit.
+    """Split each group of the sides in `limits`, or a random few where a side would pass its limit.
 
     The new group takes the smaller end of the old one's main axis, without the nodes whose few edges
     say little. Rare words are cheapest together in a large group, which moves are slow to rebuild.

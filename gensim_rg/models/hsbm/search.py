@@ -74,7 +74,7 @@ class Search:
         best = current = start
         while math.prod(current.num_groups) < _FEW_BLOCKS:
             previous, current = current, self.regroup_above(self._sweep(self._split(current), 0.0))
-            best = _shortest(best, current)
+            best = _shortest(best, self._reported(current))
             if not _has_grown(previous, current):
                 break
         return best, current

@@ -67,7 +67,8 @@ def by_coupling(
         return Level(found.flow.at(size).pooled, found.stability(size), counter)
 
     record: dict[str, Any] = {}
-    if embeddings is None and (ranked := by_rank(found, curves, Corpus(used), ignored, stream(seed, "rank"))):
+    ranked = embeddings is None and by_rank(found, curves, Corpus(used), ignored, stream(seed, "rank"))
+    if ranked:
         found, choice, chosen = ranked
         record["rank"] = chosen.size
     else:
@@ -96,7 +97,8 @@ def by_coupling(
         stages = run_slices(lambda job: _stage(*job, refined), list(zip(levels, nodes, strict=True)))
         place = sizes.index(chosen.size)
         if documents.is_sampled:
-            stages[place] = recounted(stages[place], shards, documents.usage.cfs)
+            is_mixed = bool(ranked) and not chosen.num_grown
+            stages[place] = recounted(stages[place], shards, documents.usage.cfs, is_mixed=is_mixed)
     tree = TopicTree(
         linkage,
         live[best_matches(labels[0], starts[source], (sizes[0], len(live)))],

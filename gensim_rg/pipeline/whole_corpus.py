@@ -23,6 +23,7 @@ from ..runtime.simd import padded
 
 _FOLDING_STEPS = 4
 _SMOOTHING = 0.5  # lets a topic keep the common words that its documents in the sample happened to lack
+_MIXED_STEPS, _MIXED_SMOOTHING = 10, 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,9 +98,10 @@ def with_tail(
     return Level(labels, stability, WordCounter(Corpus(counts), ignored), num_grown)
 
 
-def recounted(stage: Stage, shards: Shards, frequencies: Floats) -> Stage:
+def recounted(stage: Stage, shards: Shards, frequencies: Floats, *, is_mixed: bool) -> Stage:
     """The same topics, counted over every document."""
-    counts = sum(shards.map(_Recounter(stage, frequencies / frequencies.sum()), "Counting all documents"))
+    recount = _Recounter(stage, frequencies / frequencies.sum(), is_mixed)
+    counts = sum(shards.map(recount, "Counting all documents"))
     masses = sparse.csr_array(counts).sum(axis=1) + 1e-6
     return replace(stage, counts=compact(counts), alpha=stage.alpha.sum() * masses / masses.sum())
 
@@ -110,11 +112,12 @@ class _Recounter:
 
     stage: Stage
     background: Floats
+    is_mixed: bool  # whether documents mix the topics freely, so that holding them on one would blur those
 
     @cached_property
     def _topics(self) -> Factors:
         by_word, background = self.stage.counts.T.tocsr(), self.background.astype(np.float32)
-        added = np.float32(_SMOOTHING) * by_word.sum(axis=0)
+        added = np.float32(_MIXED_SMOOTHING if self.is_mixed else _SMOOTHING) * by_word.sum(axis=0)
         return Factors.built(
             Corpus(sparse.csr_array((0, len(background)))),
             len(added),
@@ -122,13 +125,16 @@ class _Recounter:
         )
 
     def __call__(self, counts: Sparse) -> Sparse:
-        folded = self._topics.on(Corpus(counts)).fold_in(_FOLDING_STEPS)
-        labels = folded.document_table.argmax(axis=1)
-        # From a flat start, a part of every document stays spread over all topics, and inflates the small.
-        folded.document_counts[:] = 1 / folded.num_topics
-        hold_on_main_topics(folded, labels)
-        folded.update_documents()
-        hold_on_main_topics(folded, labels)
+        folded = self._topics.on(Corpus(counts))
+        if self.is_mixed:
+            folded.fold_in(_MIXED_STEPS)
+        else:
+            labels = folded.fold_in(_FOLDING_STEPS).document_table.argmax(axis=1)
+            # From a flat start, a part of each document stays spread over all topics, and inflates the small.
+            folded.document_counts[:] = 1 / folded.num_topics
+            hold_on_main_topics(folded, labels)
+            folded.update_documents()
+            hold_on_main_topics(folded, labels)
         folded.word_table = padded(folded.word_table)  # a copy, since the other shards need the old one
         folded.update_words()
         return Stage.from_dense(self.stage.nodes, folded.word_counts, self.stage.alpha).counts

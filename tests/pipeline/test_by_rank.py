@@ -5,6 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 import gensim_rg as rg
 from benchmarks.planted import plant, plant_classes, plant_pairs
 from gensim_rg.engine.coupling import rank
+from gensim_rg.inputs import sampling
 
 
 @pytest.mark.parametrize(
@@ -20,8 +21,10 @@ def test_a_common_mixture_is_no_topic(sizes, second_share):
     assert adjusted_rand_score(planted.labels, suggestion.labels()) > 0.95
 
 
-def test_topics_that_no_document_is_mostly_about_are_found_unblurred(tmp_path):
-    planted = plant(12, 1500, 250, 1500, alpha=2, eta=0.01)
+@pytest.mark.parametrize("num_documents", [1500, 2500], ids=["whole", "sampled and recounted"])
+def test_topics_that_no_document_is_mostly_about_are_found_unblurred(monkeypatch, tmp_path, num_documents):
+    monkeypatch.setattr(sampling, "SAMPLE_DOCUMENTS", 1500)
+    planted = plant(12, num_documents, 250, 1500, alpha=2, eta=0.01)
     suggestion = rg.suggest(corpus=planted.counts, start_topics=20)
     assert (suggestion.num_topics, suggestion.is_clear) == (12, True)
     drawn = np.random.default_rng(0).dirichlet(np.full(1500, 0.01), 12)  # the generator's first draw

@@ -31,7 +31,7 @@ from ..results.tree import TopicTree
 from ..runtime.arrays import Floats, Integers, Mask
 from ..runtime.parallel import run_slices
 from ..runtime.seeds import stream
-from .by_rank import by_rank, has_rank
+from .by_rank import by_rank
 from .by_vectors import weighed_embeddings, with_classifier
 from .choice import Choice
 from .verdict import Verdict, disagreement, summed_tree
@@ -82,7 +82,7 @@ def by_coupling(
         if embeddings is None and not documents.num_passages:
             chosen = with_tail(chosen, used, documents, shards, stream(seed, "tail"))
         if chosen.num_grown:
-            choice = choice.moved_to(chosen.size, chosen.stability, chosen.is_regrouped)
+            choice = choice.moved_to(found, chosen.size, chosen.stability, chosen.is_regrouped)
             record["tail"] = {"flow_topics": sampled_size, "grown": chosen.num_grown}
         source = max(solutions, key=lambda name: len(solutions[name].live))
         live = solutions[source].live
@@ -146,9 +146,7 @@ def _has_topics(documents: SampledCorpus, embeddings: Floats | None, rng: np.ran
         and sample.num_documents < _FEWEST_DOCUMENTS
         and sample.counts.nnz > sample.num_documents
     )
-    return not only_copies and (
-        topic_signal(as_counts(sample), rng) >= SIGNIFICANT or has_rank(sample, documents.function_words, rng)
-    )
+    return not only_copies and topic_signal(as_counts(sample), rng) >= SIGNIFICANT
 
 
 def _start(

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ..engine.coupling.flow import ladder
-from ..engine.coupling.replication import STABLE
+from ..engine.coupling.replication import STABLE, mostly_stable
 from ..engine.coupling.search import Search
 from ..engine.coupling.support import answer, other_scales
 from ..results.curve import Curve
@@ -34,16 +34,16 @@ class Choice:
         estimates = {name: Estimate(*answer(own, tuning), curves[name], own) for name, own in supports}
         size, interval = answer(support, tuning, also=[each.num_topics for each in estimates.values()])
         found.stability(size)  # visits that size, before any other that is not on the ladder
-        finest = found.finest([*found.evidence.sizes.tolist(), size])
+        finest = found.finest(len(support), also=[size])
         return cls(size, interval, support, estimates, other_scales(found.evidence, support), finest)
 
-    def at_rank(self, most: int, stability: Floats) -> "Choice":
+    def at_rank(self, found: Search, most: int, stability: Floats) -> "Choice":
         """For topics that leave only noise, so that finer ones could be no more than their mixtures."""
-        coarser = self.finest if self.finest < self.num_topics else 1
+        finest = self.num_topics if mostly_stable(stability) else found.finest(self.num_topics - 1)
         interval = self.interval[0], min(max(self.interval[1], most), len(self.support))
-        return replace(self, interval=interval, finest=self.num_topics if _mostly(stability) else coarser)
+        return replace(self, interval=interval, finest=finest)
 
-    def moved_to(self, size: int, stability: Floats, is_regrouped: bool) -> "Choice":
+    def moved_to(self, found: Search, size: int, stability: Floats, is_regrouped: bool) -> "Choice":
         """With the topics of a tail counted in. The doubt about the others moves up with them."""
         shift, largest = size - self.num_topics, max(size, len(self.support))
 
@@ -63,10 +63,12 @@ class Choice:
             number, interval, support = with_shift(each)
             estimates[name] = Estimate(number, interval, each.curve, support)
         # The flow's sizes between the two answers give way to merges of the grown topics.
-        is_void = is_regrouped or self.num_topics < self.finest <= size or self.finest == size
-        finest = 1 if is_void else self.finest
+        if self.finest > size and not is_regrouped:
+            finest = self.finest
+        else:
+            finest = size if mostly_stable(stability) else found.finest(min(self.num_topics, size - 1))
         scales = tuple(scale for scale in self.scales if scale < min(size, self.num_topics))
-        return Choice(*with_shift(self), estimates, scales, max(finest, size * _mostly(stability)))
+        return Choice(*with_shift(self), estimates, scales, finest)
 
     def sizes_to_keep(self, measured: Integers, model_size: int, flow_size: int) -> list[int]:
         """Falling sizes for the tree, which reaches the model's own size and every size that is advised."""
@@ -78,7 +80,7 @@ class Choice:
     def why_unclear(self, stability: Floats) -> str | None:
         """The reason, and what would help."""
         num_stable, (low, high) = int((stability > STABLE).sum()), self.interval
-        if not _mostly(stability):
+        if not mostly_stable(stability):
             return (
                 f"{f'only {num_stable}' if num_stable else 'none'} of the {self.num_topics} topics came "
                 "back in other documents. More documents or longer ones would help."
@@ -89,7 +91,3 @@ class Choice:
                 "Read the topics at a few sizes, and choose the detail that you need."
             )
         return None
-
-
-def _mostly(stability: Floats) -> bool:
-    return bool((stability > STABLE).mean() > 0.5)

@@ -1,3 +1,5 @@
+from random import Random
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
@@ -5,6 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 import gensim_rg as rg
 from benchmarks.planted import plant, plant_classes, plant_pairs
 from gensim_rg.engine.coupling import rank
+from gensim_rg.engine.coupling.mixtures import Mixtures
 from gensim_rg.inputs import sampling
 
 
@@ -47,7 +50,34 @@ def test_themes_do_not_hide_more_topics_than_the_rank_can_count(monkeypatch):
     assert rg.suggest(corpus=plant(30, 2000, themes=3).counts, start_topics=40).num_topics == 30
 
 
-@pytest.mark.filterwarnings("ignore:There is no clear number")
-def test_a_rank_counts_where_the_test_for_topics_fails():
-    planted = plant_classes(np.array([150, 1, 1, 1, 1, 1]), 4000, 8, 2000, seed=268)
-    assert rg.suggest(corpus=planted.counts, start_topics=20).num_topics == 6
+def with_pasted(texts, passages, seed=0):
+    rng = Random(seed)
+    return [text + rng.choice(passages) for text in texts]
+
+
+def passages(name, number, length):
+    return [[f"{name}{each}w{i}" for i in range(length)] for each in range(number)]
+
+
+@pytest.mark.parametrize(("number", "length"), [(4, 5), (6, 8), (1, 45)])
+def test_footers_are_no_topics(number, length):
+    planted = plant_classes(np.ones(6), 1200, 40 if number > 1 else 20, 2000, filler=0)
+    texts = with_pasted(planted.texts(), passages("footer", number, length))
+    suggestion = rg.suggest(corpus=texts, start_topics=20)
+    assert suggestion.num_topics == 6
+    assert adjusted_rand_score(planted.labels, suggestion.labels()) > 0.95
+
+
+@pytest.mark.parametrize("num_sentences", [2, 3])
+def test_the_sentences_of_a_template_are_no_topics(num_sentences):
+    rng, subjects = Random(0), [passages(f"subject{each}s", 6, 7) for each in range(5)]
+    texts = [sum(rng.sample(subjects[row % 5], num_sentences), []) for row in range(1000)]
+    texts = with_pasted(with_pasted(texts, passages("hello", 4, 3)), passages("bye", 4, 3), seed=1)
+    assert rg.suggest(corpus=texts, start_topics=20).num_topics == 5
+
+
+def test_a_rank_that_does_not_replicate_leaves_the_finest_size_that_does():
+    with pytest.MonkeyPatch.context() as patch, pytest.warns(rg.TopicWarning, match="no clear number"):
+        patch.setattr(Mixtures, "stability", lambda *_: np.zeros(12))
+        suggestion = rg.suggest(corpus=plant(12, 1000, themes=3).counts, start_topics=20)
+    assert suggestion.num_topics == 12 and 3 <= suggestion.finest < 12

@@ -15,11 +15,14 @@ from ..em import Factors
 from ..tree import Stage
 from .rank import Rank, WordCoupling
 from .replication import least_overlap
+from .vectors import topic_sums
 from .weighting import faded
 from .word_counts import as_stage
 
 _STEPS, _FOLDING_STEPS = 25, 10
 _LOOSENING = 0.01  # of each word, spread over the topics
+_DOMINANT = 0.6  # of a group's words
+_TOP_WORDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,21 @@ class Mixtures:
         topics, firmest = optimize.linear_sum_assignment(mixtures.T, maximize=True)
         labels[firmest] = topics
         return np.asarray(labels)
+
+    def each_leads_a_document(self) -> bool:
+        return len(np.unique(self.factors.document_counts.argmax(axis=1))) == self.factors.num_topics
+
+    def has_subject_across(self, groups: Integers) -> bool:
+        """Whether one topic dominates several groups, which then differ only in what they add to it.
+
+        A pasted text is no subject. It shows in counts that vary less than chance would have them.
+        """
+        sums = topic_sums(self.factors.document_counts, groups, int(groups.max()) + 1)
+        dominated = (sums > _DOMINANT * sums.sum(axis=1, keepdims=True)).sum(axis=0)
+        topic = dominated.argmax()
+        words = np.argsort(-self.factors.word_counts[:, topic])[:_TOP_WORDS]
+        counts = self.factors.corpus.counts[:, words].toarray()[self.labels() == topic]
+        return bool(dominated[topic] > 1 and 2 * counts.var(axis=0).sum() > counts.mean(axis=0).sum())
 
     def stability(self, halves: Sequence[Integers], rng: np.random.Generator) -> Floats:
         """As in `Replication`: each of the `halves` is fitted afresh, and labels every document."""

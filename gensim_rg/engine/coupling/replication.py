@@ -75,6 +75,10 @@ class Replication:
         return [[(first[size], second[size]) for first, second in splits if size in first] for size in sizes]
 
 
+def mostly_stable(stability: Floats) -> bool:
+    return bool((stability > STABLE).mean() > 0.5)
+
+
 def least_overlap(labels: Integers, first: Integers, second: Integers) -> Floats:
     """For each topic, the least Jaccard overlap among it and its best match in either half's labels.
 

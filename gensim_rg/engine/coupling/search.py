@@ -15,7 +15,7 @@ from .agreement import adjusted_rand, cohesion, concentration
 from .flow import Flow, Level, ladder
 from .modes import CLEAR_GAP, Modes, slow_modes
 from .neighbours import nearest
-from .replication import STABLE, Replication
+from .replication import Replication, mostly_stable
 from .support import Evidence, answer
 from .tuning import FOR_EMBEDDINGS, TUNED, Tuning
 from .vectors import Vectors
@@ -60,10 +60,10 @@ class Search:
     def stability(self, size: int) -> Floats:
         return self.replication.stability(self.flow.at(size).pooled, size)
 
-    def finest(self, sizes: Sequence[int]) -> int:
-        """The largest of these sizes at which most topics replicate, or 1."""
-        falling = sorted(sizes, reverse=True)
-        return next((size for size in falling if (self.stability(size) > STABLE).mean() > 0.5), 1)
+    def finest(self, largest: int, also: Sequence[int] = ()) -> int:
+        """The largest size up to this, measured or in `also`, at which most topics replicate; else 1."""
+        falling = sorted([*self.evidence.sizes[self.evidence.sizes <= largest].tolist(), *also], reverse=True)
+        return next((size for size in falling if mostly_stable(self.stability(size))), 1)
 
 
 def search(

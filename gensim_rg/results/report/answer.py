@@ -98,7 +98,8 @@ def _how_sure(suggestion: "Suggestion") -> str:
         return f"{spread} {repeated}"
     reasons = [text.removeprefix(UNCLEAR) for text in suggestion.warnings if text.startswith(UNCLEAR)]
     reason = " ".join(reasons) or spread
-    return f"Not sure: {reason} {spread if (suggestion.finest or 1) < size else repeated}"
+    further = repeated if (suggestion.finest or 1) >= size else spread * (low < high)
+    return f"Not sure: {reason} {further}".rstrip()
 
 
 def _why(suggestion: "Suggestion") -> str:

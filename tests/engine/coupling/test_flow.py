@@ -118,4 +118,4 @@ def test_planted_topics_replicate_and_those_of_shuffled_text_do_not():
     assert searched(counts).stability(6).min() > 0.85
     shuffled = searched(shuffle_tokens(counts))
     assert max(shuffled.stability(size).max() for size in ladder(200)) < 0.5
-    assert shuffled.finest(ladder(200)) == 1
+    assert shuffled.finest(200) == 1

@@ -1,4 +1,4 @@
-"""Each document's nearest neighbours, by an exact search."""
+"""Each document's nearest neighbours, among all pairs. Sparse vectors are rounded to 15 bits."""
 
 import math
 import threading
@@ -130,11 +130,8 @@ def _fill_backwards(tile: Cells, unit: float, starts: Integers, cells: Integers)
     bounds, columns, values = tile
     for row in range(len(bounds) - 2, -1, -1):
         for i in range(bounds[row], bounds[row + 1]):
-            starts[columns[i]] -= 1
-            cells[starts[columns[i]], 0], cells[starts[columns[i]], 1] = (
-                row,
-                int(values[i] * (1 / unit) + 0.5),
-            )
+            starts[columns[i]] = place = np.int64(starts[columns[i]]) - 1
+            cells[place, 0], cells[place, 1] = row, int(values[i] * (1 / unit) + 0.5)
 
 
 @kernel

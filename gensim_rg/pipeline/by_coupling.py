@@ -38,7 +38,7 @@ from .verdict import Verdict, disagreement, summed_tree
 from .whole_corpus import Level, all_documents, recounted, with_tail
 
 _FEW_DOCUMENTS, _FEWEST_DOCUMENTS = 30, 4
-_STAGE_STEPS, _ANSWER_STEPS = 3, 10
+_STAGE_STEPS, _ANSWER_STEPS = 2, 10
 
 
 def by_coupling(

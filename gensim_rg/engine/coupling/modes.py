@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack
 
 from ...inputs.corpus import compact
 from ...runtime.arrays import Floats, Sparse
@@ -15,22 +14,19 @@ from ...runtime.parallel import run_slices
 from ...runtime.simd import HAS_FAST_PAIRS, VECTOR_SIZE
 from .packed import WIDE_PANEL, rounded_product
 from .panels import WHOLE_LENGTH
+from .subspace import cross_products, inverse_root, orthonormal, scaled
 from .vectors import Vectors, spans, squared_lengths, times, transposed
-from .weighting import with_values
 
 CLEAR_GAP = 7.0  # real text seldom has a stronger one, and planted topics seldom a weaker
-_DEGREE_FLOOR = 0.1  # of the mean, so that a few stray documents make no mode of their own
 _SHIFT = 0.1  # keeps negative eigenvalues from outgrowing the small positive ones
 # Steps between orthonormalisations, and the leading columns to which they apply the coupling of all pairs.
 # Fewer leave the leading modes depending on the seed enough to move the answer.
 _ROUNDS = ((3, 0), (3, 0), (3, 2 * WIDE_PANEL))
-_RIDGE = 2e-7  # for each column: more than rounding can take from an eigenvalue of their cosines
 _SPARE_MODES = 8  # the last ones of a block converge slowly
 _LEAST_EIGENVALUE = 0.05  # so that a ratio of two tiny ones is no gap
 _WEAKEST_TOPIC = 0.3  # the eigenvalue below which a mode is no topic
 _FALLS_COMPARED, _USUAL_FALL = 6, 0.005
 _FADING = 4
-_ROWS_PER_SLICE = 2500
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,13 +92,13 @@ def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.G
     The second costs several times the first and adds little to later modes, so it comes in only at the end.
     """
     size = vectors.shape[0]
-    near = _scaled(links, scale := _inverse_root(links.sum(axis=1)))
+    near = scaled(links, scale := inverse_root(links.sum(axis=1)))
     near.data *= scale[near.indices]
     near = compact(near + sparse.diags_array(np.full(size, _SHIFT, np.float32)))
     if not sparse.issparse(vectors):
         vectors = compact(sparse.csr_array((size, 1)))
     degrees = vectors @ vectors.sum(axis=0) - squared_lengths(vectors)
-    far = _scaled(vectors, _inverse_root(degrees))
+    far = scaled(vectors, inverse_root(degrees))
     far_columns, diagonal = transposed(far), squared_lengths(far)[:, None]
 
     def couple(block: Floats, steps: int, num_broad: int) -> Floats:
@@ -130,32 +126,10 @@ def slow_modes(vectors: Vectors, links: Sparse, num_modes: int, rng: np.random.G
     else:
         block = rng.random((size, width), dtype=np.float32) - np.float32(0.5)
         for steps, num_broad in _ROUNDS:
-            block = _orthonormal(couple(block, steps, num_broad))
+            block = orthonormal(couple(block, steps, num_broad))
     coupled = couple(block, 1, width)
-    values, rotation = np.linalg.eigh(_cross_products(block, coupled))
+    values, rotation = np.linalg.eigh(cross_products(block, coupled))
     values, rotation = values[::-1][:num_modes], rotation[:, ::-1][:, :num_modes]
     axes = times(coupled, rotation)
     axes /= np.sqrt(squared_lengths(axes.T)) + 1e-20
     return Modes(np.maximum(values - _SHIFT, _LEAST_EIGENVALUE), axes)
-
-
-def _inverse_root(degrees: Floats) -> Floats:
-    degrees = np.maximum(degrees, 0)
-    return np.asarray((degrees + _DEGREE_FLOOR * degrees.mean() + 1e-12) ** -0.5, np.float32)
-
-
-def _scaled(matrix: Sparse, by_row: Floats) -> Sparse:
-    return compact(with_values(matrix, matrix.data * np.repeat(by_row, np.diff(matrix.indptr))))
-
-
-def _orthonormal(block: Floats) -> Floats:
-    """The Q of a QR factorisation, several times as fast, and exact enough when repeated."""
-    products = _cross_products(block, block)
-    products += np.diag(_RIDGE * len(products) * products.diagonal() + 1e-30)
-    return times(block, lapack.dtrtri(np.linalg.cholesky(products), lower=True)[0].T)
-
-
-def _cross_products(left: Floats, right: Floats) -> Floats:
-    """`left.T @ right`, on all of the job's threads."""
-    parts = run_slices(lambda rows: left[rows].T @ right[rows], spans(len(left), _ROWS_PER_SLICE))
-    return np.asarray(np.sum(parts, axis=0, dtype=np.float64))

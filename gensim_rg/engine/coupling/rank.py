@@ -10,8 +10,9 @@ import numpy as np
 
 from ...runtime.arrays import Floats, Sparse
 from ...runtime.parallel import run_slices
-from .modes import Modes, _cross_products, _inverse_root, _orthonormal, _scaled
+from .modes import Modes
 from .packed import WIDE_PANEL, rounded_product
+from .subspace import cross_products, inverse_root, orthonormal, scaled
 from .vectors import spans, squared_lengths, times, transposed
 
 _MOST_MODES, _SPARE_MODES = 116, 12
@@ -33,8 +34,8 @@ class WordCoupling:
 
     def __init__(self, counts: Sparse) -> None:
         is_shared = np.bincount(counts.indices, minlength=counts.shape[1]) > 1
-        self._rows = _scaled(counts, _inverse_root(counts.sum(axis=1)))
-        self._rows.data *= (_inverse_root(counts.sum(axis=0)) * is_shared)[self._rows.indices]
+        self._rows = scaled(counts, inverse_root(counts.sum(axis=1)))
+        self._rows.data *= (inverse_root(counts.sum(axis=0)) * is_shared)[self._rows.indices]
         self._columns, self._diagonal = transposed(self._rows), squared_lengths(self._rows)[:, None]
         self.mean_diagonal = float(self._diagonal.mean())
 
@@ -43,15 +44,15 @@ class WordCoupling:
         block = rng.random((size, min(size, num_modes + _SPARE_MODES)), np.float32) - np.float32(0.5)
         for _ in range(_ROUNDS):
             run_slices(self._advance, [block[:, span] for span in spans(block.shape[1], WIDE_PANEL)])
-            block = _orthonormal(block)
+            block = orthonormal(block)
         found = self.within(block)
         return Modes(found.values[:num_modes], found.vectors[:, :num_modes])
 
     def within(self, block: Floats) -> Modes:
         """The modes that the columns of `block` can express."""
-        block = _orthonormal(block)
+        block = orthonormal(block)
         coupled = times(self._rows, times(self._columns, block)) - self._diagonal * block
-        values, rotation = np.linalg.eigh(_cross_products(block, coupled))
+        values, rotation = np.linalg.eigh(cross_products(block, coupled))
         return Modes(values[::-1], times(block, rotation[:, ::-1]))
 
     def noise(self) -> float:
@@ -62,7 +63,7 @@ class WordCoupling:
 
     def word_axes(self, axes: Floats) -> Floats:
         """The same modes as orthonormal (words, modes) columns."""
-        return _orthonormal(times(self._columns, axes))
+        return orthonormal(times(self._columns, axes))
 
     def _advance(self, panel: Floats) -> None:
         for shift in _SHIFTS:

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from ..engine.coupling.agreement import overlaps, shared_documents
 from ..engine.coupling.mixtures import Mixtures
+from ..engine.coupling.replication import STABLE
 from ..engine.coupling.word_counts import WordCounter, hold_on_main_topics
 from ..engine.em import Factors
 from ..engine.tail.grouping import renumbered
@@ -21,6 +22,7 @@ from ..runtime.arrays import Floats, Integers, Sparse
 from ..runtime.shards import Shards
 from ..runtime.simd import padded
 
+_LEAST_STABLE = 1 / 3  # of topics that are mostly grown. It is under half, as small ones seldom replicate
 _FOLDING_STEPS = 4
 _SMOOTHING = 0.5  # lets a topic keep the common words that its documents in the sample happened to lack
 _MIXED_STEPS, _MIXED_SMOOTHING = 10, 0.001
@@ -95,7 +97,8 @@ def with_tail(
         return level
     inherited = level.inherited(labels, size)
     stability = np.where(np.arange(size) < size - num_grown, inherited, tail.stability(counts, labels, rng))
-    return Level(labels, stability, WordCounter(Corpus(counts), ignored), num_grown)
+    grown = Level(labels, stability, WordCounter(Corpus(counts), ignored), num_grown)
+    return level if grown.is_regrouped and (stability > STABLE).mean() < _LEAST_STABLE else grown
 
 
 def recounted(stage: Stage, shards: Shards, frequencies: Floats, *, is_mixed: bool) -> Stage:

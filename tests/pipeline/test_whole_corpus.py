@@ -1,6 +1,7 @@
 import os
 import signal
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import joblib
@@ -11,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score, homogeneity_score
 import gensim_rg as rg
 from benchmarks.corpora import read_labelled
 from benchmarks.planted import plant_classes
+from gensim_rg.engine.tail.growth import Tail
 from gensim_rg.inputs import chunks, sampling
 from gensim_rg.runtime import shards
 from gensim_rg.runtime.cluster import workers_can_read
@@ -104,3 +106,10 @@ def test_a_dask_cluster_gives_the_same_answer_though_a_worker_dies(corpus, sugge
     np.testing.assert_array_equal(labels, suggestion.labels())
     np.testing.assert_array_equal(shared_out.support, suggestion.support)
     np.testing.assert_array_equal(shared_out.tree.cut(SIZE).counts, suggestion.tree.cut(SIZE).counts)
+
+
+def test_grown_topics_that_hardly_replicate_do_not_replace_the_flows(corpus, suggestion, monkeypatch):
+    monkeypatch.setattr(Tail, "stability", lambda _, counts, labels, rng: np.zeros(labels.max() + 1))
+    with warnings.catch_warnings(action="ignore"):
+        without = rg.suggest(corpus=corpus.counts)
+    assert without.num_topics == suggestion.record["tail"]["flow_topics"]

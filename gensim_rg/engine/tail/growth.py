@@ -19,7 +19,7 @@ from .survey import Survey, held_words, survey
 
 _FEWEST_DOCUMENTS = 6
 _LEAST_GAIN = 0.2  # nats a word
-_CYCLES, _MOST_ROUNDS = 3, 10
+_CYCLES, _MOST_ROUNDS = 3, 8
 _LARGE_TAIL = 0.1  # of the documents
 _CORPUS_IN_BACKGROUND = 0.2
 
@@ -105,8 +105,10 @@ def grow(
         sizes = topic_sizes(found.topic, topics.size)
         if not number:
             first_sizes = sizes
-        if not has_changed or number == _MOST_ROUNDS or not sizes.any():
+        if not has_changed or not sizes.any():
             break
+        if number == _MOST_ROUNDS:
+            return None  # a tail ends within a few rounds, but real text can be divided for ever
         is_open = _open_topics(found, topics.is_grown, sizes)
         stays = (~is_open)[: len(topics.kept)] & (2 * sizes[: len(topics.kept)] >= first_sizes[topics.kept])
         background = _evened(topics.counts, sizes, frequencies) if number else frequencies

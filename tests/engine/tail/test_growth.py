@@ -3,11 +3,12 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
+from benchmarks.corpora import read_labelled
 from benchmarks.planted import plant_classes, shuffle_tokens
 from gensim_rg.engine.tail import growth
 from gensim_rg.engine.tail.grouping import without_repeats
 from gensim_rg.engine.tail.survey import held_words
-from gensim_rg.inputs.corpus import compact
+from gensim_rg.inputs.corpus import as_corpus, compact
 from gensim_rg.runtime.shards import Shards
 
 WORDS = 3000
@@ -68,3 +69,13 @@ def test_near_copies_of_one_strange_document_are_no_topic(corpus):
 def test_growth_stops_at_the_limit_of_a_model(corpus, monkeypatch):
     monkeypatch.setattr(growth, "MAX_TOPICS", 20)
     assert grown(corpus.counts, corpus.labels % 4).topics.size == 20
+
+
+def test_newswire_that_can_be_divided_without_end_has_no_tail(shared):
+    labels, texts = read_labelled(shared / "corpora", "r8")
+    counts, is_earnings = as_corpus(texts).counts, (np.array(labels) == "earn").astype(int)
+    spread, ignored = np.bincount(counts.indices), np.zeros(counts.shape[1], bool)
+    assert 0.4 < is_earnings.mean() < 0.6
+    assert (
+        growth.grow(Shards.of(counts), counts, is_earnings, spread, ignored, np.random.default_rng(0)) is None
+    )

@@ -22,7 +22,9 @@ from ..runtime.arrays import Floats, Integers, Sparse
 from ..runtime.shards import Shards
 from ..runtime.simd import padded
 
-_LEAST_STABLE = 1 / 3  # of topics that are mostly grown. It is under half, as small ones seldom replicate
+# The share of topics that must replicate, if most were grown. Formulaic text can be divided without end, and
+# few of its pieces do; but neither do the smallest subjects of a real tail.
+_STABLE_IF_ENDED, _STABLE_IF_ENDLESS = 1 / 3, 2 / 3
 _FOLDING_STEPS = 4
 _SMOOTHING = 0.5  # lets a topic keep the common words that its documents in the sample happened to lack
 _MIXED_STEPS, _MIXED_SMOOTHING = 10, 0.001
@@ -98,7 +100,8 @@ def with_tail(
     inherited = level.inherited(labels, size)
     stability = np.where(np.arange(size) < size - num_grown, inherited, tail.stability(counts, labels, rng))
     grown = Level(labels, stability, WordCounter(Corpus(counts), ignored), num_grown)
-    return level if grown.is_regrouped and (stability > STABLE).mean() < _LEAST_STABLE else grown
+    least = _STABLE_IF_ENDLESS if tail.is_endless else _STABLE_IF_ENDED
+    return level if grown.is_regrouped and (stability > STABLE).mean() < least else grown
 
 
 def recounted(stage: Stage, shards: Shards, frequencies: Floats, *, is_mixed: bool) -> Stage:

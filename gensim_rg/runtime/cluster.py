@@ -32,9 +32,11 @@ def start_workers(prepare: Callable[[], None]) -> None:
 
 
 def workers_can_read(path: Path) -> bool:
-    """False if jobs go to a Dask cluster with a worker that does not share this folder."""
-    client = dask_client()
-    return client is None or all(client.run(os.path.exists, str(path), on_error="ignore").values())
+    """False if jobs go to a Dask cluster that has no worker yet, or one that does not share this folder."""
+    if (client := dask_client()) is None:
+        return True
+    answers = client.run(os.path.exists, str(path), on_error="ignore")
+    return bool(answers) and all(answers.values())
 
 
 @contextmanager

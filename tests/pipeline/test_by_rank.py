@@ -81,3 +81,13 @@ def test_a_rank_that_does_not_replicate_leaves_the_finest_size_that_does():
         patch.setattr(Mixtures, "stability", lambda *_: np.zeros(12))
         suggestion = rg.suggest(corpus=plant(12, 1000, themes=3).counts, start_topics=20)
     assert suggestion.num_topics == 12 and 3 <= suggestion.finest < 12
+
+
+@pytest.mark.parametrize(("num_words", "times"), [(1, 100_000), (50, 500)])
+def test_one_repetitive_document_claims_no_topic(num_words, times):
+    planted = plant_classes(1 / np.arange(1, 13), 2000, 60, 3000)
+    texts = planted.texts()
+    texts[1] += texts[1][:num_words] * times
+    suggestion = rg.suggest(corpus=texts, start_topics=20)
+    assert suggestion.num_topics == 12
+    assert adjusted_rand_score(planted.labels, suggestion.labels()) > 0.98

@@ -108,6 +108,14 @@ def test_a_dask_cluster_gives_the_same_answer_though_a_worker_dies(corpus, sugge
     np.testing.assert_array_equal(shared_out.tree.cut(SIZE).counts, suggestion.tree.cut(SIZE).counts)
 
 
+def test_a_cluster_without_workers_is_not_trusted_to_share_a_folder(tmp_path):
+    from distributed import Client, LocalCluster
+
+    options = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster), joblib.parallel_config("dask"):
+        assert not workers_can_read(tmp_path)
+
+
 def test_grown_topics_that_hardly_replicate_do_not_replace_the_flows(corpus, suggestion, monkeypatch):
     monkeypatch.setattr(Tail, "stability", lambda _, counts, labels, rng: np.zeros(labels.max() + 1))
     with warnings.catch_warnings(action="ignore"):

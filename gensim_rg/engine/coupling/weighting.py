@@ -7,6 +7,7 @@ from ...inputs.corpus import Corpus
 from ...runtime.arrays import Floats, Mask, Sparse
 
 _LEAST_WEIGHT = 0.01  # lets a word follow its documents without steering them
+_LONGEST = 3  # times the median length: the most that a document weighs, or one could claim a topic
 
 
 def as_counts(corpus: Corpus) -> Corpus:
@@ -26,9 +27,13 @@ def damped(corpus: Corpus, ignored: Mask) -> Corpus:
 
 
 def faded(corpus: Corpus, ignored: Mask) -> Corpus:
-    """Plain counts, with the `ignored` words faded."""
-    counts = as_counts(corpus).counts
-    return Corpus(with_values(counts, counts.data * np.where(ignored, _LEAST_WEIGHT, 1)[counts.indices]))
+    """Counts in their plain proportions, with the `ignored` words faded, and the longest documents too."""
+    corpus = as_counts(corpus)
+    counts, longest = corpus.counts, _LONGEST * np.median(corpus.lengths)
+    by_row = np.repeat(longest / np.maximum(corpus.lengths, longest), np.diff(counts.indptr))
+    return Corpus(
+        with_values(counts, counts.data * by_row * np.where(ignored, _LEAST_WEIGHT, 1)[counts.indices])
+    )
 
 
 def specificity(corpus: Corpus) -> Floats:

@@ -19,7 +19,8 @@ from .survey import Survey, held_words, survey
 
 _FEWEST_DOCUMENTS = 6
 _LEAST_GAIN = 0.2  # nats a word
-_CYCLES, _MOST_ROUNDS = 3, 8
+_CYCLES, _MOST_ROUNDS = 3, 10
+_STILL_GROWING = 1.05  # the topics after the last round, over those before it
 _LARGE_TAIL = 0.1  # of the documents
 _CORPUS_IN_BACKGROUND = 0.2
 
@@ -53,11 +54,12 @@ class Topics:
 
 @dataclass(frozen=True, eq=False)
 class Tail:
-    """`members` holds the counts of some documents of each grown topic."""
+    """`members` holds the counts of some documents of each grown topic. If endless, it was cut short."""
 
     topics: Topics
     members: Sparse
     ignored: Mask
+    is_endless: bool
 
     def labels(self, counts: Sparse, former: Integers | None = None) -> Integers:
         """The first rows may have `former` topics. A kept one yields only to a grown topic that fits."""
@@ -105,10 +107,8 @@ def grow(
         sizes = topic_sizes(found.topic, topics.size)
         if not number:
             first_sizes = sizes
-        if not has_changed or not sizes.any():
+        if not has_changed or number == _MOST_ROUNDS or not sizes.any():
             break
-        if number == _MOST_ROUNDS:
-            return None  # a tail ends within a few rounds, but real text can be divided for ever
         is_open = _open_topics(found, topics.is_grown, sizes)
         stays = (~is_open)[: len(topics.kept)] & (2 * sizes[: len(topics.kept)] >= first_sizes[topics.kept])
         background = _evened(topics.counts, sizes, frequencies) if number else frequencies
@@ -117,9 +117,10 @@ def grow(
         has_changed = groups.max(initial=NO_TOPIC) >= is_open.sum() or not stays.all()
         if not (number or has_changed):
             return None
-        topics = topics.regrown(stays, documents, groups, background)
+        size, topics = topics.size, topics.regrown(stays, documents, groups, background)
     members = found.members(topics.is_grown)
-    return Tail(topics, shards.take(members), ignored) if len(members) else None
+    is_endless = has_changed and topics.size > _STILL_GROWING * size
+    return Tail(topics, shards.take(members), ignored, is_endless) if len(members) else None
 
 
 def _open_topics(found: Survey, is_grown: Mask, sizes: Integers) -> Mask:

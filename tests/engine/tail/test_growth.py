@@ -71,11 +71,22 @@ def test_growth_stops_at_the_limit_of_a_model(corpus, monkeypatch):
     assert grown(corpus.counts, corpus.labels % 4).topics.size == 20
 
 
-def test_newswire_that_can_be_divided_without_end_has_no_tail(shared):
+def test_newswire_divides_into_many_pieces_that_seldom_replicate(shared):
     labels, texts = read_labelled(shared / "corpora", "r8")
     counts, is_earnings = as_corpus(texts).counts, (np.array(labels) == "earn").astype(int)
-    spread, ignored = np.bincount(counts.indices), np.zeros(counts.shape[1], bool)
-    assert 0.4 < is_earnings.mean() < 0.6
-    assert (
-        growth.grow(Shards.of(counts), counts, is_earnings, spread, ignored, np.random.default_rng(0)) is None
+    spread, ignored, rng = (
+        np.bincount(counts.indices),
+        np.zeros(counts.shape[1], bool),
+        np.random.default_rng(0),
     )
+    tail = growth.grow(Shards.of(counts), counts, is_earnings, spread, ignored, rng)
+    assert tail.topics.size > 100
+    assert (tail.stability(counts, tail.labels(counts), rng) > 0.5).mean() < 1 / 3
+
+
+def test_a_tail_that_has_nearly_stopped_growing_is_not_endless(corpus, monkeypatch):
+    assert not grown(corpus.counts, corpus.labels % 4).is_endless
+    monkeypatch.setattr(growth, "_MOST_ROUNDS", 1)
+    assert grown(corpus.counts, corpus.labels % 4).is_endless
+    rows = np.flatnonzero(corpus.labels < 29)
+    assert not grown(corpus.counts[rows], corpus.labels[rows], corpus.counts).is_endless

@@ -109,10 +109,9 @@ def test_a_dask_cluster_gives_the_same_answer_though_a_worker_dies(corpus, sugge
 
 
 def test_a_cluster_without_workers_is_not_trusted_to_share_a_folder(tmp_path):
-    from distributed import Client, LocalCluster
-
-    options = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(**options) as cluster, Client(cluster), joblib.parallel_config("dask"):
+    distributed = pytest.importorskip("distributed")
+    cluster = distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
+    with cluster, distributed.Client(cluster), joblib.parallel_config("dask"):
         assert not workers_can_read(tmp_path)
 
 

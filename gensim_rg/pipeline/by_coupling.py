@@ -8,10 +8,11 @@ from scipy import sparse
 
 from ..engine.coupling.hierarchy import best_matches, link_levels
 from ..engine.coupling.modes import CLEAR_GAP
+from ..engine.coupling.rank import find_rank
 from ..engine.coupling.search import search
 from ..engine.coupling.significance import SIGNIFICANT, topic_signal
 from ..engine.coupling.vectors import word_vectors
-from ..engine.coupling.weighting import as_counts
+from ..engine.coupling.weighting import as_counts, faded
 from ..engine.coupling.word_counts import WordCounter
 from ..engine.embeddings.links import joint_graph
 from ..engine.embeddings.space import centred, distinct_rows, has_topics
@@ -29,7 +30,7 @@ from ..results.suggestion import Estimate
 from ..results.summary import UNCLEAR
 from ..results.tree import TopicTree
 from ..runtime.arrays import Floats, Integers, Mask
-from ..runtime.parallel import run_slices
+from ..runtime.parallel import run_slices, side_by_side
 from ..runtime.seeds import stream
 from .by_rank import by_rank
 from .by_vectors import weighed_embeddings, with_classifier
@@ -47,27 +48,32 @@ def by_coupling(
     """Renormalize all the models on the shared sample, pool their topics, and score every size."""
     sample, ignored = documents.sample, documents.function_words
     embeddings, word_weight = weighed_embeddings(documents, seed)
-    if not _has_topics(documents, embeddings, stream(seed, "significance")):
-        return _no_topics(solutions, curves, documents, embeddings)
-    vectors = word_vectors(
-        as_counts(sample).counts, ignored, sample.vocabulary and spelling(sample.vocabulary)
+    has_any, vectors = side_by_side(
+        lambda: _has_topics(documents, embeddings, stream(seed, "significance")),
+        lambda: word_vectors(
+            as_counts(sample).counts, ignored, sample.vocabulary and spelling(sample.vocabulary)
+        ),
     )
     # The others share nothing with any document, or repeat a vector.
     linked = np.flatnonzero(np.diff(vectors.indptr)) if embeddings is None else distinct_rows(embeddings)
-    if len(linked) < _FEWEST_DOCUMENTS:
+    if not has_any or len(linked) < _FEWEST_DOCUMENTS:
         return _no_topics(solutions, curves, documents, embeddings)
-    used = sample.counts[linked]
-    counter = WordCounter(Corpus(used), ignored)
+    used = Corpus(sample.counts[linked])
+    counter = WordCounter(used, ignored)
     starts = {name: _start(each, counter, documents, linked) for name, each in solutions.items()}
     points = vectors[linked] if embeddings is None else centred(embeddings[linked])
     graph = None if embeddings is None else joint_graph(points, vectors[linked], word_weight)
-    found = search(points, list(starts.values()), stream(seed, "flow"), graph, documents.sample_rows[linked])
+    sources = documents.sample_rows[linked]
+    found, rank = side_by_side(
+        lambda: search(points, list(starts.values()), stream(seed, "flow"), graph, sources),
+        lambda: find_rank(faded(used, ignored).counts, stream(seed, "rank")) if embeddings is None else None,
+    )
 
     def level_at(size: int) -> Level:
         return Level(found.flow.at(size).pooled, found.stability(size), counter)
 
     record: dict[str, Any] = {}
-    ranked = embeddings is None and by_rank(found, curves, Corpus(used), ignored, stream(seed, "rank"))
+    ranked = rank and by_rank(found, rank, curves, used, ignored, stream(seed, "mixtures"))
     if ranked:
         found, choice, chosen = ranked
         record["rank"] = chosen.size
@@ -78,9 +84,9 @@ def by_coupling(
             # Topics this far apart keep their subjects under free EM.
             chosen = replace(chosen, labels=counter.by_likelihood(chosen.labels))
     sampled_size = chosen.size
-    with all_documents(documents, used) as shards:
+    with all_documents(documents, used.counts) as shards:
         if embeddings is None and not documents.num_passages:
-            chosen = with_tail(chosen, used, documents, shards, stream(seed, "tail"))
+            chosen = with_tail(chosen, used.counts, documents, shards, stream(seed, "tail"))
         if chosen.num_grown:
             choice = choice.moved_to(found, chosen.size, chosen.stability, chosen.is_regrouped)
             record["tail"] = {"flow_topics": sampled_size, "grown": chosen.num_grown}

@@ -7,11 +7,10 @@ import numpy as np
 
 from ..engine.coupling.mixtures import Mixtures
 from ..engine.coupling.modes import CLEAR_GAP
-from ..engine.coupling.rank import WordCoupling, find_rank
+from ..engine.coupling.rank import Rank
 from ..engine.coupling.replication import mostly_stable
 from ..engine.coupling.search import Search
 from ..engine.coupling.support import answer
-from ..engine.coupling.weighting import faded
 from ..inputs.corpus import Corpus
 from ..results.curve import Curve
 from ..runtime.arrays import Mask
@@ -22,22 +21,26 @@ _OWN_WORDS = 0.5  # of the noise's edge: the least mode of a group that is no mi
 
 
 def by_rank(
-    found: Search, curves: dict[str, Curve], corpus: Corpus, ignored: Mask, rng: np.random.Generator
+    found: Search,
+    rank: Rank,
+    curves: dict[str, Curve],
+    corpus: Corpus,
+    ignored: Mask,
+    rng: np.random.Generator,
 ) -> tuple[Search, Choice, Level] | None:
     """What the flow has `found`, with a gap at the rank, and the choice and topics that follow."""
-    coupling, gaps = WordCoupling(faded(corpus, ignored).counts), found.evidence.gaps
-    rank = find_rank(coupling, rng)
-    if rank is None or rank.size > len(gaps):
+    gaps = found.evidence.gaps
+    if rank.size > len(gaps):
         return None
     own, _ = answer(found.evidence.support(found.tuning))
     has_gap = gaps[own - 1] >= CLEAR_GAP
     if has_gap and own > rank.size:
-        beyond = coupling.within(found.flow.modes.vectors[:, :own]).values[rank.size]
+        beyond = rank.coupling.within(found.flow.modes.vectors[:, :own]).values[rank.size]
         if rank.most > rank.size or beyond > _OWN_WORDS * rank.edge:
             return None  # the further groups are no mixtures
     if has_gap and own < rank.size - 1:
         return None
-    mixtures = Mixtures.fit(corpus, ignored, coupling, rank)
+    mixtures = Mixtures.fit(corpus, ignored, rank)
     if has_gap and own == rank.size - 1 and not mixtures.has_subject_across(found.flow.at(own).pooled):
         return None
     stability = mixtures.stability(found.replication.rows, rng)

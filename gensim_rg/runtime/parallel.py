@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numba
 
@@ -88,6 +88,12 @@ def run_slices(function: Callable[[Item], Result], slices: Sequence[Item]) -> li
             raise
     spare.acquire()
     return [results[index] for index in range(len(slices))]
+
+
+def side_by_side(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
+    """Make two calls at once, so that what either must do on one thread leaves no other idle."""
+    results: list[Any] = run_slices(lambda call: call(), [first, second])
+    return results[0], results[1]
 
 
 def stream_slices(function: Callable[[Item], Result], slices: Iterable[Item]) -> Iterator[Result]:

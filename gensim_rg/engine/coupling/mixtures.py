@@ -33,8 +33,8 @@ class Mixtures:
     factors: Factors
 
     @classmethod
-    def fit(cls, source: Corpus, ignored: Mask, coupling: WordCoupling, rank: Rank) -> Self:
-        return cls(source, _fit(faded(source, ignored), coupling.word_axes(rank.axes)))
+    def fit(cls, source: Corpus, ignored: Mask, rank: Rank) -> Self:
+        return cls(source, _fit(faded(source, ignored), rank.coupling.word_axes(rank.axes)))
 
     def labels(self) -> Integers:
         """Main topics, except that each topic has at least one document."""

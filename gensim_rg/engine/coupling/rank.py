@@ -75,6 +75,7 @@ class WordCoupling:
 class Rank(NamedTuple):
     """(documents, topics) `axes`, the eigenvalues on either side of their end, and how plain that is."""
 
+    coupling: WordCoupling
     axes: Floats
     weakest: float
     edge: float
@@ -96,8 +97,9 @@ class Rank(NamedTuple):
         return np.asarray(gaps)
 
 
-def find_rank(coupling: WordCoupling, rng: np.random.Generator) -> Rank | None:
+def find_rank(counts: Sparse, rng: np.random.Generator) -> Rank | None:
     """None unless the modes plainly end in noise, which in real text they do not."""
+    coupling = WordCoupling(counts)
     modes = coupling.modes(_MOST_MODES, rng)
     kept = np.flatnonzero(_FEWEST_DOCUMENTS * squared_lengths(modes.vectors.T**2) <= 1)
     values = modes.values[kept]
@@ -113,5 +115,7 @@ def find_rank(coupling: WordCoupling, rng: np.random.Generator) -> Rank | None:
     if end == 0 or (end == 1 and weakest[end] < _PLAIN * edges[end]):
         return None
     return Rank(
-        modes.vectors[:, kept[: end + 1]], *(float(each[end]) for each in (weakest, edges, strengths))
+        coupling,
+        modes.vectors[:, kept[: end + 1]],
+        *(float(each[end]) for each in (weakest, edges, strengths)),
     )

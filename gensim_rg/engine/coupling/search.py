@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ...runtime.arrays import Floats, Integers, Sparse
-from ...runtime.parallel import run_slices
+from ...runtime.parallel import side_by_side
 from ...runtime.progress import progress
 from .agreement import adjusted_rand, cohesion, concentration
 from .flow import Flow, Level, ladder
@@ -114,17 +114,17 @@ def _measure(
     num_runs, tuning = (NUM_RUNS, TUNED) if sparse.issparse(vectors) else (NUM_DENSE_RUNS, FOR_EMBEDDINGS)
     flow = Flow(modes, list(starts) * -(-num_runs // len(starts)), rng)
 
-    def measure_flow() -> Any:
+    def measure_flow() -> list[list[tuple[float, ...]]]:
         return [
             _measures(flow.at(size), size, len(starts), graph) for size in progress("Renormalizing", sizes)
         ]
 
-    def measure_halves() -> Any:
+    def measure_halves() -> tuple[Replication, list[float]]:
         replication = Replication(vectors, graph.links, sources, len(modes.values), rng)
         return replication, replication.agreement(sizes)
 
-    # Side by side, so that what either must do on one thread leaves no other idle.
-    rows, (replication, halves) = run_slices(lambda measure: measure(), [measure_flow, measure_halves])
+    rows, replicated = side_by_side(measure_flow, measure_halves)
+    replication, halves = replicated
     evidence, *by_model = (
         Evidence(np.array(sizes[::-1]), cohesions, np.array(halves[::-1]), runs, imbalance, gaps)
         for cohesions, runs, imbalance in np.array(rows[::-1]).transpose(1, 2, 0)

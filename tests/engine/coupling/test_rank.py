@@ -9,7 +9,7 @@ from gensim_rg.inputs.corpus import as_corpus, compact
 
 
 def rank_of(counts):
-    return find_rank(WordCoupling(compact(sparse.csr_array(counts))), np.random.default_rng(0))
+    return find_rank(compact(sparse.csr_array(counts)), np.random.default_rng(0))
 
 
 def plain_eigenvalues(counts):
@@ -63,6 +63,6 @@ def test_counts_without_structure_have_no_rank(counts):
 
 
 def test_the_gap_at_the_rank_outweighs_coarser_ones_and_removes_finer_ones():
-    rank = Rank(np.zeros((9, 4)), weakest=0.5, edge=0.1, strength=30)
+    rank = Rank(None, np.zeros((9, 4)), weakest=0.5, edge=0.1, strength=30)
     assert rank.gaps(np.array([500, 80, 1, 2, 3, 900.0])).tolist() == [500, 80, 1, 110, 0, 0]
     assert (rank.most, rank._replace(weakest=0.12).most) == (4, 5)

@@ -14,7 +14,6 @@ from .modes import Modes
 from .vectors import squared_lengths
 
 _SIZE_RATIO = 1.2
-_MANY, _RATIO_OF_MANY = 60, 1.35  # among many topics a step costs most, and its measures vary least by luck
 _RUN_STEPS, _POOLED_STEPS, _FINAL_STEPS = 2, 3, 5
 
 
@@ -26,11 +25,10 @@ class Level(NamedTuple):
 
 
 def ladder(largest: int, extra: Iterable[int] = ()) -> list[int]:
-    """The sizes that a flow visits, from `largest` down to 2. They fall by a quarter, then a sixth."""
+    """The sizes that a flow visits, from `largest` down to 2. Each is about a sixth less than the last."""
     sizes = [2]
     while sizes[-1] < largest:
-        ratio = _RATIO_OF_MANY if sizes[-1] > _MANY else _SIZE_RATIO
-        sizes.append(max(sizes[-1] + 1, int(sizes[-1] * ratio)))
+        sizes.append(max(sizes[-1] + 1, int(sizes[-1] * _SIZE_RATIO)))
     return sorted({size for size in (*sizes, *extra, largest) if 2 <= size <= largest}, reverse=True)
 
 
@@ -52,9 +50,8 @@ class Flow:
 
     def _step(self, finer: Level, size: int) -> Level:
         points, claims = self.modes.positions(size), self.modes.leverage(size)
-        steps = _RUN_STEPS + (size > _MANY)  # a longer step leaves more to settle
         runs = run_slices(
-            lambda run: coarsen(points, finer.runs[run], size, claims, self._run_rngs[run], steps),
+            lambda run: coarsen(points, finer.runs[run], size, claims, self._run_rngs[run], _RUN_STEPS),
             range(len(finer.runs)),
         )
         return Level(runs, runs[0] if len(runs) == 1 else self._pool(points, claims, runs, finer, size))

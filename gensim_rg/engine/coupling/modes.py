@@ -22,7 +22,7 @@ _SHIFT = 0.1  # keeps negative eigenvalues from outgrowing the small positive on
 # Steps between orthonormalisations, and the leading columns to which they apply the coupling of all pairs.
 # Fewer leave the leading modes depending on the seed enough to move the answer.
 _ROUNDS = ((3, 0), (3, 0), (3, 2 * WIDE_PANEL))
-_SPARE_MODES = 8  # the last ones of a block converge slowly
+_SPARE_MODES = 16  # the last ones of a block converge slowly
 _LEAST_EIGENVALUE = 0.05  # so that a ratio of two tiny ones is no gap
 _WEAKEST_TOPIC = 0.3  # the eigenvalue below which a mode is no topic
 _FALLS_COMPARED, _USUAL_FALL = 6, 0.005

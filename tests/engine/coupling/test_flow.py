@@ -41,11 +41,6 @@ def test_merges_equal_a_search_from_scratch(seed, is_grouped):
         left[kept] = left[kept] + left.pop(emptied)
 
 
-def test_a_ladder_takes_longer_steps_among_many_topics_and_keeps_its_rungs():
-    assert ladder(200)[:7] == [200, 151, 112, 83, 62, 52, 44]
-    assert ladder(100, [7, 70]) == sorted({100, 70, *ladder(200)[3:]}, reverse=True)
-
-
 def test_tied_merges_go_to_the_lowest_rows():
     merges = cheapest_merges(np.eye(2)[[0, 1, 1, 0, 1, 0]], 5).tolist()
     assert merges == [[0, 3], [0, 5], [1, 2], [1, 4], [0, 1]]

@@ -14,6 +14,8 @@ class Tuning(NamedTuple):
     interval_level: float
 
 
-TUNED = Tuning(cohesion=5.06, halves=3.52, runs=1.94, imbalance=-5.4, inverse_size=-3.11, interval_level=0.71)
+TUNED = Tuning(
+    cohesion=5.15, halves=3.56, runs=1.86, imbalance=-5.26, inverse_size=-3.03, interval_level=0.74
+)
 # From `python -m benchmarks.embeddings CORPORA VECTORS fit`.
 FOR_EMBEDDINGS = Tuning(cohesion=4.88, halves=2.87, runs=0, imbalance=0, inverse_size=0, interval_level=0.78)

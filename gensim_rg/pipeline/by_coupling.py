@@ -72,7 +72,7 @@ def by_coupling(
     def level_at(size: int) -> Level:
         return Level(found.flow.at(size).pooled, found.stability(size), counter)
 
-    record: dict[str, Any] = {}
+    record: dict[str, Any] = {"runs": len(found.flow.at(2).runs)}
     ranked = rank and by_rank(found, rank, curves, used, ignored, stream(seed, "mixtures"))
     if ranked:
         found, choice, chosen = ranked

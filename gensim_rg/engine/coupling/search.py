@@ -20,7 +20,8 @@ from .support import Evidence, answer
 from .tuning import FOR_EMBEDDINGS, TUNED, Tuning
 from .vectors import Vectors
 
-NUM_RUNS, NUM_DENSE_RUNS = 8, 4
+_FEWEST_RUNS, _MOST_RUNS, _DENSE_RUNS = 8, 16, 4
+_DOCUMENTS_FOR_RUNS = 160_000  # more runs steady the answer, and in a small corpus they cost little
 _FIRST_LARGEST, _MOST_TOPICS = 200, 1000
 _MODES_PER_TOPIC = 1.2  # a gap shows only with some modes beyond it
 _DOCUMENTS_PER_TOPIC = 3
@@ -111,7 +112,9 @@ def _measure(
     gaps = modes.gaps()[:largest]
     clearest = [index + 1 for index in np.argsort(-gaps)[:3].tolist() if gaps[index] >= CLEAR_GAP]
     sizes = ladder(largest, clearest)
-    num_runs, tuning = (NUM_RUNS, TUNED) if sparse.issparse(vectors) else (NUM_DENSE_RUNS, FOR_EMBEDDINGS)
+    num_runs, tuning = _DENSE_RUNS, FOR_EMBEDDINGS
+    if sparse.issparse(vectors):
+        num_runs, tuning = min(max(_DOCUMENTS_FOR_RUNS // len(sources), _FEWEST_RUNS), _MOST_RUNS), TUNED
     flow = Flow(modes, list(starts) * -(-num_runs // len(starts)), rng)
 
     def measure_flow() -> list[list[tuple[float, ...]]]:

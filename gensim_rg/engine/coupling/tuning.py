@@ -15,7 +15,7 @@ class Tuning(NamedTuple):
 
 
 TUNED = Tuning(
-    cohesion=5.15, halves=3.56, runs=1.86, imbalance=-5.26, inverse_size=-3.03, interval_level=0.74
+    cohesion=5.13, halves=3.44, runs=1.92, imbalance=-5.43, inverse_size=-3.03, interval_level=0.74
 )
 # From `python -m benchmarks.embeddings CORPORA VECTORS fit`.
 FOR_EMBEDDINGS = Tuning(cohesion=4.88, halves=2.87, runs=0, imbalance=0, inverse_size=0, interval_level=0.78)

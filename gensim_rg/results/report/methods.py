@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from ...engine.coupling.neighbours import NUM_NEIGHBOURS
 from ...engine.coupling.replication import STABLE
-from ...engine.coupling.search import NUM_DENSE_RUNS, NUM_RUNS
 from ...engine.coupling.significance import SIGNIFICANT
 from ...engine.coupling.tuning import FOR_EMBEDDINGS, TUNED
 from ...engine.prevalence.intervals import LEVEL
@@ -162,15 +161,14 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
     )
     if evidence is None:
         return [[test, "It must also hold enough distinct documents that share words."]]
-    num_models = len(suggestion.estimates)
-    num_runs, tuning = (NUM_DENSE_RUNS, FOR_EMBEDDINGS) if has_vectors else (NUM_RUNS, TUNED)
+    num_runs, tuning = suggestion.record.get("runs", "several"), FOR_EMBEDDINGS if has_vectors else TUNED
     flow = [
         test,
         f"Each document was linked to its nearest neighbours (up to {NUM_NEIGHBOURS}) by "
         f"{_similarity(suggestion)}, and the leading eigenvectors (slow modes) of these links and of "
         f"{'those by shared words' if has_vectors else 'all pairwise similarities'} gave each document a "
         "position.",
-        f"From the models' topics, {num_models * -(-num_runs // num_models)} runs went down a ladder of "
+        f"From the models' topics, {num_runs} runs went down a ladder of "
         f"sizes from {evidence.sizes[-1]} topics to 2. At each size they founded new topics where documents "
         "fitted badly (so there can be more topics than the models had), merged the closest topics, let "
         "the documents settle, and were pooled.",

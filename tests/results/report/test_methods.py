@@ -23,6 +23,7 @@ def test_the_methods_tell_the_run(reviews):
         f"gensim-rg {reviews.record['versions']['gensim-rg']} (seed 0; numpy ",
         "2 topic models",
         f"(up to {NUM_NEIGHBOURS}) by tf-idf of its words and of the letter groups",
+        "16 runs went down",
         f"from {reviews.evidence.sizes[-1]} topics to 2",
         "founded new topics",
         "highest peak",

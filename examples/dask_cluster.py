@@ -1,6 +1,6 @@
 """suggest and a sweep on a Dask cluster, with the same answers as on one machine.
 
-The workers fit the sweep's models. They join in suggest only beyond 20,000 documents.
+The workers fit the sweep's models. They join in suggest only for a far larger corpus than this.
 Needs the dask extra. For a real cluster, give Client its address; every worker needs gensim-rg.
 """
 

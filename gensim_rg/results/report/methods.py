@@ -3,6 +3,7 @@
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
+from ...engine.coupling.modes import CLEAR_GAP
 from ...engine.coupling.neighbours import NUM_NEIGHBOURS
 from ...engine.coupling.replication import STABLE
 from ...engine.coupling.significance import SIGNIFICANT
@@ -39,10 +40,12 @@ _TEST_OF_VECTORS = (
 )
 _TERMS = (
     "its cohesion (modularity among neighbours), the agreement between halves (adjusted mutual information), "
-    "the agreement between runs (adjusted Rand index), the balance of its topics' sizes"
+    "the agreement between runs (adjusted Rand index), the balance of its topics' sizes and a penalty on "
+    "very few topics"
 )
 _TERMS_OF_VECTORS = (
-    "its cohesion (the map equation on the links), the agreement between halves (adjusted mutual information)"
+    "its cohesion (the map equation on the links) and the agreement between halves (adjusted mutual "
+    "information)"
 )
 _MOST_LISTED = 30
 
@@ -175,10 +178,9 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
         "The same flow was run, without the models, on disjoint random halves of the documents.",
     ]
     choice = [
-        f"Each size was scored by {_TERMS_OF_VECTORS if has_vectors else _TERMS} and the spectral gap, with "
-        "weights fitted on labelled public corpora. "
-        "The scores, interpolated and smoothed over nearby sizes, give the support for each number of "
-        "topics, and we took its highest peak.",
+        f"Each size was scored by {_TERMS_OF_VECTORS if has_vectors else _TERMS}, with weights fitted on "
+        "labelled public corpora. The scores, interpolated, smoothed over nearby sizes and raised at any "
+        "clear spectral gap, give the support for each number of topics, and we took its highest peak.",
         f"The plausible range spans the sizes with at least {tuning.interval_level:.0%} of the peak's "
         "support, and each model's own answer. It is calibrated to hold the number of categories that "
         "people gave such corpora about four times in five, and is not a confidence interval.",
@@ -187,17 +189,26 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
         "expectation-maximization, given each document's main topic.",
     ]
     choice += ["Documents were labelled by a linear discriminant on their embeddings."] * has_vectors
+    tail = suggestion.record.get("tail")
+    peak = tail["flow_topics"] if tail else suggestion.num_topics
     if rank := suggestion.record.get("rank"):
         choice.append(
             f"In a correspondence analysis of the counts, {rank} eigenvalues stood apart from the noise. "
             "That gap decided the number, and at that size the topics were instead fitted by free "
-            "expectation-maximization from those eigenvectors, in all the documents and afresh in each half."
+            "expectation-maximization from those eigenvectors, in both halves together and afresh in each. "
+            "The range allows for a quarter more topics if the weakest lay near the noise."
         )
-    if tail := suggestion.record.get("tail"):
+    elif not has_vectors and evidence.gaps[peak - 1] >= CLEAR_GAP:
         choice.append(
-            f"The peak lay at {tail['flow_topics']} topics. The documents that these explained worst were "
-            "then clustered by a mixture of word distributions, in rounds over the whole corpus, which gave "
-            f"{tail['grown']} of the final topics. The support was shifted by the number gained."
+            "There was a clear gap, so free expectation-maximization first chose those main topics "
+            "again, unless that left a topic without documents."
+        )
+    if tail:
+        choice.append(
+            f"The peak lay at {peak} topics. The documents that these explained worst were then clustered by "
+            "a mixture of word distributions, in rounds over the whole corpus, which gave "
+            f"{tail['grown']} of the final topics. Their stability comes from clustering two halves of their "
+            "documents afresh. The support was shifted by the number gained."
         )
     return [flow, choice]
 

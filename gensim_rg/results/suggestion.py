@@ -59,7 +59,8 @@ class Suggestion:
     estimates : each model's own answer, by name.
     criterion : "coupling" or "renyi".
     support : the support of the models' pooled topics, laid out like `Estimate.support`.
-    tree : the merge tree and topics of the model named by `tree_source`, from which exports are cut.
+    tree : the merge tree and its topics, from which exports are cut.
+    tree_source : the name of the model to whose topics the leaves of `tree` are matched.
     block_model_levels : (topics, document clusters) at each level of a block model, finest first.
     warnings : the warnings that were raised.
     record : versions, seed, settings and corpus size, as JSON values.
@@ -98,7 +99,7 @@ class Suggestion:
 
     @property
     def linkage(self) -> Floats:
-        """The merge tree in SciPy's format. Leaf i is topic `tree.leaves[i]` of the model `tree_source`."""
+        """The merge tree in SciPy's format. Leaf i is matched to topic `tree.leaves[i]` of `tree_source`."""
         return self.tree.linkage.copy()
 
     def topics(self, num_topics: int | None = None, num_words: int = 10) -> "DataFrame":

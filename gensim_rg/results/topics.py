@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _DISTINCTIVE = 0.15
 _SEVERAL_DOCUMENTS = 2.5
+_RECORDED_WORDS = 10
 
 
 class Description(NamedTuple):
@@ -76,15 +77,15 @@ def topics_frame(cut: Cut, names: list[str], num_words: int) -> "DataFrame":
     return DataFrame(columns).rename_axis("topic")
 
 
-def topic_records(cut: Cut, names: list[str], num_words: int = 10) -> list[dict[str, Any]]:
+def topic_records(cut: Cut, names: list[str]) -> list[dict[str, Any]]:
     """The topics as JSON values."""
     tokens = cut.counts.sum(axis=1, dtype=np.float64)
     stability = np.full(len(names), np.nan) if cut.stability is None else cut.stability
     columns = {
         "topic": range(len(names)),
         "name": names,
-        "words": top_words(cut, num_words),
-        "distinctive": distinctive_words(cut, num_words),
+        "words": top_words(cut, _RECORDED_WORDS),
+        "distinctive": distinctive_words(cut, _RECORDED_WORDS),
         "share": (tokens / tokens.sum()).tolist(),
         "stability": [None if np.isnan(value) else value for value in stability.tolist()],
     }

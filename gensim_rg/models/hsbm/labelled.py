@@ -71,9 +71,9 @@ def overlap_description_length(labels: Any, *, group_documents: bool = False) ->
     return length
 
 
-def tally(rows: Integers, columns: Integers, shape: tuple[int, int] | None = None) -> Sparse:
+def tally(rows: Integers, columns: Integers) -> Sparse:
     """How often each (row, column) pair occurs, as a float64 CSR array."""
-    return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
+    return sparse.csr_array((np.ones(len(rows)), (rows, columns)))
 
 
 def profiles(degrees: Sparse) -> list[Profile]:

@@ -63,13 +63,18 @@ class _Cache(caching.FunctionCache):
 
 @functools.cache
 def _sources_digest(module: str) -> str:
-    """A hash of the module, of those whose kernels it imports at any depth, and of how all are compiled."""
+    """A hash of the module, of those whose kernels it imports at any depth, and of how all are compiled.
+
+    It takes in the numbers that they import too, since numba builds those into the machine code.
+    """
     modules = [module]
     for name in modules:
         called = {value.__module__ for value in vars(sys.modules[name]).values() if is_jitted(value)}
         modules += sorted(called.difference(modules))
     files = [__file__, Path(__file__).with_name("simd.py"), *(sys.modules[name].__file__ for name in modules)]
-    return hashlib.sha256(b"".join(Path(str(file)).read_bytes() for file in files)).hexdigest()
+    values = (value for name in modules for value in vars(sys.modules[name]).values())
+    numbers = repr([value for value in values if isinstance(value, int | float)]).encode()
+    return hashlib.sha256(b"".join(Path(str(file)).read_bytes() for file in files) + numbers).hexdigest()
 
 
 @functools.cache

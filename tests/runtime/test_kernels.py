@@ -16,8 +16,10 @@ def call_outer(tmp_path):
     environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
     environment["XDG_CACHE_HOME"] = str(tmp_path / "cache")
 
-    def call(answer):
-        (source / "inner.py").write_text(KERNEL.format("", "inner", answer))
+    def call(answer, offset=0):
+        (source / "constants.py").write_text(f"OFFSET = {offset}")
+        inner = KERNEL.format("from constants import OFFSET", "inner", f"{answer} + OFFSET")
+        (source / "inner.py").write_text(inner)
         script = "from outer import outer; print(outer(), len(outer.stats.cache_hits))"
         printed = subprocess.check_output([sys.executable, "-Bc", script], cwd=source, env=environment)
         return tuple(map(int, printed.split()))
@@ -27,8 +29,9 @@ def call_outer(tmp_path):
 
 def test_machine_code_is_reused_until_any_of_its_source_changes(call_outer):
     assert [call_outer(answer) for answer in (1, 1, 2)] == [(1, 0), (1, 1), (2, 0)]
+    assert call_outer(2, offset=10) == (12, 0)
 
 
 def test_nothing_is_left_in_the_install_to_outlive_it(call_outer, tmp_path):
     call_outer(1)
-    assert {path.name for path in (tmp_path / "source").iterdir()} == {"inner.py", "outer.py"}
+    assert {path.name for path in (tmp_path / "source").iterdir()} == {"constants.py", "inner.py", "outer.py"}

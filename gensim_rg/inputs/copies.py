@@ -66,14 +66,44 @@ def near_copies(counts: Sparse, all_words: Sparse) -> Mask:
     if len(long_enough) < 2:
         return np.zeros(len(sizes), bool)
     pairs = long_enough[_proposed_pairs(_signatures(counts[long_enough]))]
+    pairs = np.vstack([pairs, _with_originals(counts, pairs)])
     steps = 1 + sizes[pairs].sum() // _ENTRIES_PER_COMPARISON
     for words in (counts, all_words):
         pairs = np.concatenate([part[_are_near(words, part)] for part in np.array_split(pairs, steps)])
-    links = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), (len(sizes),) * 2)
-    is_copy = np.ones(len(sizes), bool)
-    groups, by_length = connected_components(links, directed=False)[1], np.argsort(sizes, kind="stable")
-    is_copy[by_length[np.unique(groups[by_length], return_index=True)[1]]] = False
-    return is_copy
+    return _least_in_group(_groups(pairs, len(sizes)), sizes) != np.arange(len(sizes))
+
+
+def _groups(pairs: Integers, size: int) -> Integers:
+    links = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), (size, size))
+    return np.asarray(connected_components(links, directed=False)[1])
+
+
+def _least_in_group(groups: Integers, values: Floats | Integers) -> Integers:
+    """For each row, the first of its group that has the least value."""
+    order = np.argsort(values, kind="stable")
+    _, firsts, places = np.unique(groups[order], return_index=True, return_inverse=True)
+    return np.asarray(order[firsts][places][order.argsort()])
+
+
+def _with_originals(counts: Sparse, pairs: Integers) -> Integers:
+    """Each row of a family of proposed pairs, with the row that is most like the family's majority.
+
+    Edited copies lie nearer to their original than to each other, and a bucket seldom pairs them with it.
+    """
+    families = _groups(pairs, counts.shape[0])
+    sizes = np.bincount(families)
+    rows = np.flatnonzero(sizes[families] > 2)
+    families, members = families[rows], counts[rows]
+    row_of = np.repeat(np.arange(len(rows)), np.diff(members.indptr))
+    items = _item_hashes(members, slice(None)) ^ scrambled(families)[row_of]
+    _, places, holders = np.unique(items, return_inverse=True, return_counts=True)
+    dissent = np.bincount(row_of, sizes[families][row_of] - 2 * holders[places], len(rows))
+    return np.column_stack([rows, rows[_least_in_group(families, dissent)]])
+
+
+def _item_hashes(counts: Sparse, cells: slice) -> Hashes:
+    """Of these (word, count) pairs."""
+    return scrambled(counts.indices[cells].astype(np.int64) << 32 | counts.data[cells].view(np.uint32))
 
 
 def _signatures(counts: Sparse) -> Integers:
@@ -83,9 +113,8 @@ def _signatures(counts: Sparse) -> Integers:
 
     def sign(first: int) -> Integers:
         bounds = counts.indptr[first : first + step + 1]
-        cells = slice(bounds[0], bounds[-1])
-        pairs = counts.indices[cells].astype(np.int64) << 32 | counts.data[cells].view(np.uint32)
-        items, starts = scrambled(pairs).astype(np.uint32), bounds[:-1] - bounds[0]
+        items = _item_hashes(counts, slice(bounds[0], bounds[-1])).astype(np.uint32)
+        starts = bounds[:-1] - bounds[0]
         return np.array([np.minimum.reduceat(items * each, starts) for each in multipliers])
 
     return np.hstack(run_slices(sign, range(0, counts.shape[0], step)))

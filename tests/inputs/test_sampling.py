@@ -52,6 +52,15 @@ def test_near_copies_count_once_however_many_there_are():
     assert (documents.sample.num_documents, documents.num_copies) == (90, 3001)
 
 
+@pytest.mark.parametrize("size", [30, 1000])
+def test_edited_copies_are_found_though_they_are_near_only_to_their_original(size):
+    random = Random(0)
+    originals = [random.sample(range(10**5), 100) for _ in range(3)]
+    edited = [random.sample(each, 92) + random.sample(range(10**5), 8) for each in originals * size]
+    counts = as_corpus([list(map(str, row)) for row in edited + originals]).counts
+    assert near_copies(counts, counts).sum() == 3 * size
+
+
 def test_templates_short_texts_and_long_ones_on_one_subject_are_not_copies():
     queries = [f"How long does it take for my new {thing} to arrive?" for thing in ("card", "pin", "refund")]
     short = ["top up card", "top up my card", "top up card failed", "why is my top up not on the card"]

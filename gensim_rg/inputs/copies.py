@@ -70,7 +70,7 @@ def near_copies(counts: Sparse, all_words: Sparse) -> Mask:
     steps = 1 + sizes[pairs].sum() // _ENTRIES_PER_COMPARISON
     for words in (counts, all_words):
         pairs = np.concatenate([part[_are_near(words, part)] for part in np.array_split(pairs, steps)])
-    return _least_in_group(_groups(pairs, len(sizes)), sizes) != np.arange(len(sizes))
+    return np.asarray(_least_in_group(_groups(pairs, len(sizes)), sizes) != np.arange(len(sizes)))
 
 
 def _groups(pairs: Integers, size: int) -> Integers:

@@ -18,6 +18,8 @@ from .vectors import Vectors, arrays_of, spans, squared_lengths
 
 NUM_NEIGHBOURS = 50
 _RANK_OFFSET = 10
+_CROWD = 10  # the neighbours whose mean similarity says how crowded a document is
+_LEAST_CROWDING, _CROWDING_POWER = 0.5, 1.5  # the first, of the median, so that no outlier takes over
 _TILE, _ROWS_PER_SLICE = 2048, 64  # documents whose cells stay in the cache, and that meet them at a time
 _LEVELS = 45_000  # whole units in the longest sparse vector, so that any dot product fits an int32
 _UNROLLED = 4
@@ -36,9 +38,14 @@ class Neighbours(NamedTuple):
         return 1 / (np.arange(self.documents.shape[1], dtype=np.float32) + _RANK_OFFSET)
 
     def links(self) -> Sparse:
-        """Symmetric documents x documents weights: sqrt(similarity) x the rank's weight, from both ends."""
+        """Symmetric documents x documents weights: similarity x the rank's weight, from both ends.
+
+        Links count far less where documents crowd, or each knot of formulaic ones would take a slow mode.
+        """
         size, depth = self.documents.shape
-        weights = np.sqrt(self.similarities) * self.rank_weights()
+        crowding = self.similarities[:, :_CROWD].mean(axis=1) + 1e-3
+        room = np.maximum(crowding / np.median(crowding), _LEAST_CROWDING) ** -_CROWDING_POWER
+        weights = self.similarities * self.rank_weights() * room[:, None] * room[self.documents]
         cells = weights.ravel(), self.documents.flatten(), np.arange(size + 1) * depth
         outgoing = sparse.csr_array(cells, shape=(size, size))
         return compact(outgoing + outgoing.T)

@@ -23,7 +23,8 @@ from .vectors import Vectors
 _FEWEST_RUNS, _MOST_RUNS, _DENSE_RUNS = 8, 16, 4
 _DOCUMENTS_FOR_RUNS = 160_000  # more runs steady the answer, and in a small corpus they cost little
 _FIRST_LARGEST, _MOST_TOPICS = 200, 1000
-_MODES_PER_TOPIC = 1.2  # a gap shows only with some modes beyond it
+# A gap shows only with some modes beyond it. With the spare ones, those of the first flow fill four panels.
+_MODES_PER_TOPIC = 1.16
 _DOCUMENTS_PER_TOPIC = 3
 _ISOLATED = 0.68  # an eigenvalue this high is still a separate group of documents
 _FEWEST_SOURCES = 4  # with fewer, topics can only be asked to come back in other passages

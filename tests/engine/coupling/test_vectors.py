@@ -21,6 +21,7 @@ from gensim_rg.engine.coupling.vectors import (
     nearest_with_margins,
     times,
     topic_sums,
+    unit_rows,
     word_vectors,
 )
 from gensim_rg.inputs.corpus import compact
@@ -151,6 +152,17 @@ def test_spelling_links_inflected_forms_and_not_codes():
     words = ("планета", "планеты", "парус", "w1234", "w1235", "足球", "篮球")
     vectors = word_vectors(compact(sparse.eye_array(7)), np.zeros(7, bool), spelling(words))
     assert np.argwhere(np.triu((vectors @ vectors.T).toarray(), 1)).tolist() == [[0, 1], [5, 6]]
+
+
+def test_links_equal_their_formula():
+    points = unit_rows(np.random.default_rng(0).random((80, 30)) ** 8)
+    neighbours, expected = nearest(points), np.zeros((80, 80))
+    crowding = np.array([row[:10].mean() + 1e-3 for row in neighbours.similarities])
+    crowding = np.maximum(crowding / np.median(crowding), 0.5)
+    for (row, rank), other in np.ndenumerate(neighbours.documents):
+        similarity = max(points[row] @ points[other], 0)
+        expected[row, other] += similarity / (rank + 10) / (crowding[row] * crowding[other]) ** 1.5
+    np.testing.assert_allclose(neighbours.links().toarray(), expected + expected.T, rtol=1e-4)
 
 
 @pytest.mark.parametrize("num_modes", [20, 100, 290])

@@ -1,6 +1,7 @@
 """The default criterion: from models and documents to a verdict, by the coupling flow."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy import sparse
 
 from ..engine.coupling.hierarchy import best_matches, link_levels
 from ..engine.coupling.modes import CLEAR_GAP
-from ..engine.coupling.rank import find_rank
+from ..engine.coupling.rank import Rank, find_rank
 from ..engine.coupling.search import search
 from ..engine.coupling.significance import SIGNIFICANT, topic_signal
 from ..engine.coupling.vectors import word_vectors
@@ -32,7 +33,7 @@ from ..results.tree import TopicTree
 from ..runtime.arrays import Floats, Integers, Mask
 from ..runtime.parallel import run_slices, side_by_side
 from ..runtime.seeds import stream
-from .by_rank import by_rank
+from .by_rank import by_rank, has_rare_topics
 from .by_vectors import weighed_embeddings, with_classifier
 from .choice import Choice
 from .verdict import Verdict, disagreement, summed_tree
@@ -56,17 +57,21 @@ def by_coupling(
     )
     # The others share nothing with any document, or repeat a vector.
     linked = np.flatnonzero(np.diff(vectors.indptr)) if embeddings is None else distinct_rows(embeddings)
-    if not has_any or len(linked) < _FEWEST_DOCUMENTS:
-        return _no_topics(solutions, curves, documents, embeddings)
     used = Corpus(sample.counts[linked])
+
+    @cache
+    def seek_rank() -> Rank | None:
+        return find_rank(faded(used, ignored).counts, stream(seed, "rank")) if embeddings is None else None
+
+    if len(linked) < _FEWEST_DOCUMENTS or not (has_any or has_rare_topics(seek_rank(), used, ignored)):
+        return _no_topics(solutions, curves, documents, embeddings)
     counter = WordCounter(used, ignored)
     starts = {name: _start(each, counter, documents, linked) for name, each in solutions.items()}
     points = vectors[linked] if embeddings is None else centred(embeddings[linked])
     graph = None if embeddings is None else joint_graph(points, vectors[linked], word_weight)
     sources = documents.sample_rows[linked]
     found, rank = side_by_side(
-        lambda: search(points, list(starts.values()), stream(seed, "flow"), graph, sources),
-        lambda: find_rank(faded(used, ignored).counts, stream(seed, "rank")) if embeddings is None else None,
+        lambda: search(points, list(starts.values()), stream(seed, "flow"), graph, sources), seek_rank
     )
 
     def level_at(size: int) -> Level:

@@ -18,6 +18,20 @@ from .choice import Choice
 from .whole_corpus import Level
 
 _OWN_WORDS = 0.5  # of the noise's edge: the least mode of a group that is no mixture
+_COPIED = 0.75  # of a document's words
+
+
+def has_rare_topics(rank: Rank | None, corpus: Corpus, ignored: Mask) -> bool:
+    """Whether there is a rank that no family of edited copies made.
+
+    The test for topics sums over all documents, so it can miss a few small topics beside a dominant one.
+    """
+    if rank is None:
+        return False
+    held = (corpus.counts[:, ~ignored] > 0).astype(np.float32)
+    leaders = np.abs(rank.axes[:, 1:]).argmax(axis=0)
+    itself, nearest = -np.sort(-(held @ held[leaders].T).toarray(), axis=0)[:2]
+    return bool((nearest < _COPIED * itself).all())
 
 
 def by_rank(
@@ -34,10 +48,11 @@ def by_rank(
         return None
     own, _ = answer(found.evidence.support(found.tuning))
     has_gap = gaps[own - 1] >= CLEAR_GAP
-    if has_gap and own > rank.size:
-        beyond = rank.coupling.within(found.flow.modes.vectors[:, :own]).values[rank.size]
-        if rank.most > rank.size or beyond > _OWN_WORDS * rank.edge:
+    if has_gap:
+        has_words = rank.coupling.within(found.flow.modes.vectors[:, :own]).values > _OWN_WORDS * rank.edge
+        if own > rank.size and (rank.most > rank.size or has_words[rank.size]):
             return None  # the further groups are no mixtures
+        has_gap = has_words[-1]  # or the groups differ in something else, such as length
     if has_gap and own < rank.size - 1:
         return None
     mixtures = Mixtures.fit(corpus, ignored, rank)

@@ -8,7 +8,11 @@ import gensim_rg as rg
 from benchmarks.planted import plant, plant_classes, plant_pairs
 from gensim_rg.engine.coupling import rank
 from gensim_rg.engine.coupling.mixtures import Mixtures
+from gensim_rg.engine.coupling.significance import SIGNIFICANT, topic_signal
 from gensim_rg.inputs import sampling
+from gensim_rg.inputs.corpus import as_corpus
+from gensim_rg.pipeline.by_rank import has_rare_topics
+from gensim_rg.runtime.seeds import stream
 
 
 @pytest.mark.parametrize(
@@ -36,6 +40,30 @@ def test_topics_that_no_document_is_mostly_about_are_found_unblurred(monkeypatch
     assert np.minimum(drawn[:, None], found).sum(axis=2).max(axis=1).min() > 0.85
     suggestion.save_report(tmp_path / "report.html")
     assert "12 eigenvalues stood apart" in (tmp_path / "report.html").read_text()
+
+
+def test_short_and_long_documents_are_not_two_topics():
+    counts, rng = plant(5, 1500, 800, alpha=10, eta=0.05).counts, np.random.default_rng(0)
+    kept = np.minimum(rng.lognormal(-1.5, 0.8, 1500), 1).repeat(np.diff(counts.indptr))
+    counts.data[:] = rng.binomial(counts.data.astype(int), kept)
+    assert rg.suggest(corpus=counts, start_topics=20).num_topics == 5
+
+
+@pytest.mark.filterwarnings("ignore:There is no clear number")
+def test_rare_topics_that_the_test_for_topics_misses_are_found_and_keep_to_their_documents():
+    planted = plant_classes(np.array([97, 1, 1, 1]), 2000, 20, 8000)
+    assert topic_signal(as_corpus(planted.counts), stream(0, "significance")) < SIGNIFICANT
+    suggestion = rg.suggest(corpus=planted.counts, start_topics=20)
+    assert suggestion.num_topics == 4
+    assert adjusted_rand_score(planted.labels, suggestion.labels()) > 0.9
+
+
+def test_a_rank_that_edited_copies_make_shows_no_topics():
+    texts, rng = plant_classes(np.ones(1), 1000, 100, 5000, filler=1).texts(), Random(0)
+    texts += [rng.sample(texts[0], len(texts[0]) - 12) + rng.sample(rng.choice(texts), 12) for _ in range(10)]
+    corpus = as_corpus(texts)
+    found = rank.find_rank(corpus.counts, np.random.default_rng(0))
+    assert found.size == 2 and not has_rare_topics(found, corpus, np.zeros(corpus.num_words, bool))
 
 
 def test_common_words_in_varying_amounts_are_no_topic():

@@ -93,7 +93,8 @@ def by_coupling(
         if embeddings is None and not documents.num_passages:
             chosen = with_tail(chosen, used.counts, documents, shards, stream(seed, "tail"))
         if chosen.num_grown:
-            choice = choice.moved_to(found, chosen.size, chosen.stability, chosen.is_regrouped)
+            most = min(chosen.size + chosen.num_unseen, most_topics(sample.num_words))
+            choice = choice.moved_to(found, chosen.size, chosen.stability, chosen.is_regrouped, most)
             record["tail"] = {"flow_topics": sampled_size, "grown": chosen.num_grown}
         source = max(solutions, key=lambda name: len(solutions[name].live))
         live = solutions[source].live

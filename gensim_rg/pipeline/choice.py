@@ -43,9 +43,14 @@ class Choice:
         interval = self.interval[0], min(max(self.interval[1], most), len(self.support))
         return replace(self, interval=interval, finest=finest)
 
-    def moved_to(self, found: Search, size: int, stability: Floats, is_regrouped: bool) -> "Choice":
-        """With the topics of a tail counted in. The doubt about the others moves up with them."""
-        shift, largest = size - self.num_topics, max(size, len(self.support))
+    def moved_to(
+        self, found: Search, size: int, stability: Floats, is_regrouped: bool, most: int
+    ) -> "Choice":
+        """With the topics of a tail counted in. The doubt about the others moves up with them.
+
+        The interval reaches `most` at least, for the topics that were too small to find.
+        """
+        shift, largest = size - self.num_topics, max(size, most, len(self.support))
 
         def moved(number: int) -> int:
             return int(np.clip(number + shift, 2, largest))
@@ -68,7 +73,8 @@ class Choice:
         else:
             finest = size if mostly_stable(stability) else found.finest(min(self.num_topics, size - 1))
         scales = tuple(scale for scale in self.scales if scale < min(size, self.num_topics))
-        return Choice(*with_shift(self), estimates, scales, finest)
+        _, (low, high), support = with_shift(self)
+        return Choice(size, (low, max(high, most)), support, estimates, scales, finest)
 
     def sizes_to_keep(self, measured: Integers, model_size: int, flow_size: int) -> list[int]:
         """Falling sizes for the tree, which reaches the model's own size and every size that is advised."""

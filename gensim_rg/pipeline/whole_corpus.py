@@ -14,7 +14,9 @@ from ..engine.coupling.replication import STABLE
 from ..engine.coupling.word_counts import WordCounter, hold_on_main_topics
 from ..engine.em import Factors
 from ..engine.tail.grouping import renumbered
-from ..engine.tail.growth import grow
+from ..engine.tail.growth import Tail, grow, most_topics, word_frequencies
+from ..engine.tail.subjects import separate_subjects, subject_stability
+from ..engine.tail.survey import held_words
 from ..engine.tree import Stage
 from ..inputs.corpus import Corpus, compact
 from ..inputs.sampling import SampledCorpus
@@ -47,6 +49,15 @@ class Level:
     def is_regrouped(self) -> bool:
         """Whether most topics were grown, in which case the flow's finer levels lack them too."""
         return 2 * self.num_grown > self.size
+
+    @property
+    def num_unseen(self) -> int:
+        """How many more topics the tail may hold.
+
+        A grown topic that half of its documents do not show is near the least that can be found, so others
+        are likely to lie just below it.
+        """
+        return int((self.stability[self.size - self.num_grown :] <= STABLE).sum()) // 2
 
     def inherited(self, labels: Integers, size: int) -> Floats:
         """The stability that other topics of the same documents can claim from these."""
@@ -87,21 +98,41 @@ def with_tail(
     level: Level, sample: Sparse, documents: SampledCorpus, shards: Shards, rng: np.random.Generator
 ) -> Level:
     """The same level, or one with further topics for the documents that none of its own explains."""
-    ignored = documents.function_words
-    tail = grow(shards, sample, level.labels, documents.usage.dfs, ignored, rng)
+    ignored, spread = documents.function_words, documents.usage.dfs
+    held, frequencies = held_words(sample, ignored), word_frequencies(spread, ignored)
+    subjects, most = (
+        separate_subjects(held, level.labels, frequencies, rng.spawn(1)[0]),
+        most_topics(len(spread)),
+    )
+    if subjects is None or subjects.max() >= most:
+        tail = grow(shards, sample, level.labels, spread, ignored, rng)
+        return _joined(level, tail, sample, documents, rng) or level
+    # Rounds can add to the subjects only from documents beyond the sample.
+    if documents.is_sampled:
+        tail = grow(shards, sample, subjects, spread, ignored, rng, is_regrouped=True)
+        if grown := _joined(level, tail, sample, documents, rng):
+            return grown
+    stability = subject_stability(held, subjects, frequencies, rng)
+    return Level(subjects, stability, WordCounter(Corpus(sample), ignored), len(stability))
+
+
+def _joined(
+    level: Level, tail: Tail | None, sample: Sparse, documents: SampledCorpus, rng: np.random.Generator
+) -> Level | None:
+    """The level with the tail's topics, unless there are none or they are not to be trusted."""
     if tail is None:
-        return level
+        return None
     counts = compact(sparse.vstack([sample, tail.members], "csr")) if documents.is_sampled else sample
     labels = tail.labels(counts, level.labels)
     num_grown, labels = int(tail.topics.is_grown[np.unique(labels)].sum()), renumbered(labels)
     size = int(labels.max()) + 1
     if size < 2 or not num_grown:
-        return level
+        return None
     inherited = level.inherited(labels, size)
     stability = np.where(np.arange(size) < size - num_grown, inherited, tail.stability(counts, labels, rng))
-    grown = Level(labels, stability, WordCounter(Corpus(counts), ignored), num_grown)
+    grown = Level(labels, stability, WordCounter(Corpus(counts), tail.ignored), num_grown)
     least = _STABLE_IF_ENDLESS if tail.is_endless else _STABLE_IF_ENDED
-    return level if grown.is_regrouped and (stability > STABLE).mean() < least else grown
+    return None if grown.is_regrouped and (stability > STABLE).mean() < least else grown
 
 
 def recounted(stage: Stage, shards: Shards, frequencies: Floats, *, is_mixed: bool) -> Stage:

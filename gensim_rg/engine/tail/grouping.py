@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from ...runtime.arrays import Floats, Integers, Sparse
+from ...runtime.arrays import Floats, Integers, Mask, Sparse
 from .profiles import NO_TOPIC, Judgement, Profiles, topic_sizes, words_by_topic
 
+FEWEST_DOCUMENTS = 6  # of a topic
 _STEPS = 4  # of settling, in a cycle
 _DOCUMENTS_PER_FOUNDER = 12
-_FEWEST_DOCUMENTS = 3
+_FEWEST_IN_A_CYCLE = 3
 _SHARED_GAIN = 0.4  # a group whose gain a larger one matches this far is a part of that one
 _REPEATED_GAIN = 2 / 3  # the same, where all its documents are counted and not only those with that rival
 
@@ -41,21 +42,33 @@ def cycles(
         yield labels, judged
 
 
-def without_repeats(documents: Sparse, labels: Integers, background: Floats) -> Integers:
+def without_repeats(
+    documents: Sparse, labels: Integers, background: Floats, least: float = _REPEATED_GAIN
+) -> Integers:
     """Join each group to an earlier one that explains it nearly as well.
 
     A cycle can leave a large subject in several pieces, since each piece's rivals are spread over the others.
     """
+    return renumbered(np.append(heirs_of_repeats(documents, labels, background, least), NO_TOPIC)[labels])
+
+
+def heirs_of_repeats(documents: Sparse, labels: Integers, background: Floats, least: float) -> Integers:
+    """For each group: itself, or an earlier one under which it gains over `least` times its own gain."""
     size = int(labels.max()) + 1
     if size < 2:
-        return labels
+        return np.arange(size)
     counts = words_by_topic(documents.T.tocsr(), labels, size)
     gains, heirs = Profiles.fit(counts, background).gains_between(counts), np.arange(size)
     for group in range(1, size):
         rival = gains[group, :group].argmax()
-        if gains[group, rival] > _REPEATED_GAIN * max(gains[group, group], 0):
+        if gains[group, rival] > least * max(gains[group, group], 0):
             heirs[group] = heirs[rival]
-    return renumbered(np.append(heirs, NO_TOPIC)[labels])
+    return heirs
+
+
+def largest_first(labels: Integers, sizes: Integers, is_kept: Mask) -> Integers:
+    ranks = np.where(is_kept, np.argsort(-sizes, kind="stable").argsort(), NO_TOPIC)
+    return renumbered(np.append(ranks, NO_TOPIC)[labels])
 
 
 def renumbered(labels: Integers) -> Integers:
@@ -71,6 +84,6 @@ def _heirs(judged: Judgement, sizes: Integers) -> Integers:
     rivals, rank = shared.argmax(axis=1), sizes.argsort(kind="stable").argsort()
     is_part = shared[groups, rivals] > _SHARED_GAIN * np.bincount(judged.topic, judged.gain, size)
     is_part &= rank[rivals] > rank
-    is_weak = (np.bincount(judged.topic, judged.broad_gain, size) <= 0) | (sizes < _FEWEST_DOCUMENTS)
+    is_weak = (np.bincount(judged.topic, judged.broad_gain, size) <= 0) | (sizes < _FEWEST_IN_A_CYCLE)
     heirs = np.where(is_part, rivals, groups)
     return np.where(is_weak | (is_part | is_weak)[heirs], NO_TOPIC, heirs)

@@ -13,11 +13,10 @@ from ...runtime.limits import MAX_CELLS, MAX_TOPICS
 from ...runtime.parallel import run_slices
 from ...runtime.shards import Shards
 from ..coupling.replication import least_overlap
-from .grouping import cycles, renumbered, without_repeats
+from .grouping import FEWEST_DOCUMENTS, cycles, largest_first, without_repeats
 from .profiles import NO_TOPIC, Profiles, topic_sizes, words_by_topic
 from .survey import Survey, held_words, survey
 
-_FEWEST_DOCUMENTS = 6
 _LEAST_GAIN = 0.2  # nats a word
 _CYCLES, _MOST_ROUNDS = 3, 10
 _STILL_GROWING = 1.05  # the topics after the last round, over those before it
@@ -84,6 +83,11 @@ def most_topics(num_words: int) -> int:
     return min(MAX_TOPICS, MAX_CELLS // num_words)
 
 
+def word_frequencies(spread: Integers, ignored: Mask) -> Floats:
+    frequencies = spread * ~ignored + 0.1
+    return np.asarray(frequencies / frequencies.sum())
+
+
 def grow(
     shards: Shards,
     sample: Sparse,
@@ -91,15 +95,21 @@ def grow(
     spread: Integers,
     ignored: Mask,
     rng: np.random.Generator,
+    *,
+    is_regrouped: bool = False,
 ) -> Tail | None:
     """Add to the topics that `labels` give the `sample` those that the `shards` lack. None if they lack none.
 
-    `spread` is the number of documents that hold each word.
+    `spread` is the number of documents that hold each word. If the sample `is_regrouped`, its topics count
+    as grown from the start.
     """
-    size, seed, frequencies = int(labels.max()) + 1, int(rng.integers(2**63)), spread * ~ignored + 0.1
-    frequencies /= frequencies.sum()
+    size, seed, frequencies = (
+        int(labels.max()) + 1,
+        int(rng.integers(2**63)),
+        word_frequencies(spread, ignored),
+    )
     counts = words_by_topic(held_words(sample, ignored).T.tocsr(), labels, size)
-    topics, has_changed = Topics(counts, np.arange(size), frequencies), True
+    topics, has_changed = Topics(counts, np.arange(0 if is_regrouped else size), frequencies), True
     for number in count():
         found = Survey.joined(
             shards.map(partial(survey, topics.profiles, ignored, seed), "Seeking rare topics")
@@ -111,11 +121,11 @@ def grow(
             break
         is_open = _open_topics(found, topics.is_grown, sizes)
         stays = (~is_open)[: len(topics.kept)] & (2 * sizes[: len(topics.kept)] >= first_sizes[topics.kept])
-        background = _evened(topics.counts, sizes, frequencies) if number else frequencies
+        background = _evened(topics.counts, sizes, frequencies) if number or is_regrouped else frequencies
         documents, groups = _regrouped(shards, found, is_open, ignored, background, rng)
         groups[groups >= most_topics(len(spread)) - stays.sum()] = NO_TOPIC
         has_changed = groups.max(initial=NO_TOPIC) >= is_open.sum() or not stays.all()
-        if not (number or has_changed):
+        if not (number or has_changed or is_regrouped):
             return None
         size, topics = topics.size, topics.regrown(stays, documents, groups, background)
     members = found.members(topics.is_grown)
@@ -168,20 +178,19 @@ def _separate_groups(
     far down the pool, from its worst document, as they explain most of it.
     """
     size, labels = len(needed), np.append(np.full(len(needed), NO_TOPIC), member_labels)
-    if len(labels) < _FEWEST_DOCUMENTS:
+    if len(labels) < FEWEST_DOCUMENTS:
         return np.full(len(labels), NO_TOPIC)
     for labels, judged in islice(cycles(documents, labels, background, rng), _CYCLES):  # noqa: B020
         sizes = topic_sizes(labels, int(labels.max()) + 1)
-        is_explained = np.append(sizes >= _FEWEST_DOCUMENTS, False)[labels[:size]]
+        is_explained = np.append(sizes >= FEWEST_DOCUMENTS, False)[labels[:size]]
         is_explained &= judged.broad_gain[:size] > needed
         is_explained[np.cumsum(np.append(0, 2 * is_explained - 1)).argmax() :] = False
-        if is_explained.sum() < _FEWEST_DOCUMENTS:
+        if is_explained.sum() < FEWEST_DOCUMENTS:
             break
     explained = topic_sizes(labels[:size][is_explained], len(sizes))
-    is_topic = (2 * explained > sizes) & (explained >= _FEWEST_DOCUMENTS)
-    is_topic |= topic_sizes(labels[size:], len(sizes)) >= _FEWEST_DOCUMENTS
-    ranks = np.where(is_topic, np.argsort(-sizes, kind="stable").argsort(), NO_TOPIC)
-    return without_repeats(documents, renumbered(np.append(ranks, NO_TOPIC)[labels]), background)
+    is_topic = (2 * explained > sizes) & (explained >= FEWEST_DOCUMENTS)
+    is_topic |= topic_sizes(labels[size:], len(sizes)) >= FEWEST_DOCUMENTS
+    return without_repeats(documents, largest_first(labels, sizes, is_topic), background)
 
 
 def _grown_afresh(topics: Topics, half: tuple[Sparse, np.random.Generator]) -> Topics:

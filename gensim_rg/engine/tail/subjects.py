@@ -1,0 +1,109 @@
+"""Grouping the whole sample afresh, where it consists of subjects that have nothing to do with each other.
+
+The worst explained documents are a poor start for faint subjects: they hold the fewest of their subject's
+common words, and leave most of each subject out. But real text, grouped whole, falls into hundreds of related
+pieces. So the groups count only if they are unrelated, and leave the flow's topics whole.
+"""
+
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from ...runtime.arrays import Floats, Integers, Sparse
+from ...runtime.parallel import run_slices
+from ..coupling.agreement import overlaps
+from ..coupling.replication import least_overlap
+from .grouping import FEWEST_DOCUMENTS, cycles, heirs_of_repeats, largest_first, renumbered, without_repeats
+from .profiles import NO_TOPIC, Judgement, Profiles, topic_sizes, words_by_topic
+
+_TRIAL_WORDS = 100_000  # enough to turn most real text away
+_CYCLES, _FIRST_CYCLES = 3, 6
+# The share of documents that may lie outside the unrelated groups, for each time that those hold the number
+# of the flow's topics, and at most. Real text can come near the most, but then gains few topics.
+_OUTSIDE_PER_MULTIPLE, _MOST_OUTSIDE = 0.025, 0.2
+_RELATED_GAIN = 0  # an unrelated subject explains a group worse than the background does
+
+
+def separate_subjects(
+    documents: Sparse, former: Integers, background: Floats, rng: np.random.Generator
+) -> Integers | None:
+    """Each document's subject, if there are more of them than `former` topics."""
+    size = documents.shape[0]
+    trial = rng.permutation(size)[: size * _TRIAL_WORDS // max(documents.nnz, 1)]
+    if not len(trial) or not _stay_whole(former[trial], _grouped(documents[trial], background, rng)):
+        return None
+    labels = _grouped(documents, background, rng, num_cycles=_FIRST_CYCLES)
+    heirs = heirs_of_repeats(documents, labels, background, _RELATED_GAIN)
+    is_apart = heirs == np.arange(len(heirs))
+    outside = 1 - topic_sizes(labels, len(heirs))[is_apart].sum() / size
+    multiple = is_apart.sum() / (former.max() + 1)
+    allowed = min(_OUTSIDE_PER_MULTIPLE * multiple, _MOST_OUTSIDE)
+    if multiple <= 1 or outside > allowed or not _stay_whole(former, labels):
+        return None
+    labels = renumbered(np.append(heirs, NO_TOPIC)[labels])
+    for pieces in (2, 1):
+        labels = _refined(documents, labels, background, rng, pieces)
+    labels = renumbered(np.where(labels == NO_TOPIC, _judged(documents, labels, background).topic, labels))
+    return labels if labels.max() > former.max() else None
+
+
+def subject_stability(
+    documents: Sparse, labels: Integers, background: Floats, rng: np.random.Generator
+) -> Floats:
+    """How well the subjects come back from two halves of the documents."""
+    order = rng.permutation(len(labels))
+    halves = [(order[side::2], own) for side, own in enumerate(rng.spawn(2))]
+    return least_overlap(labels, *run_slices(partial(_by_half, documents, background), halves))
+
+
+def _by_half(documents: Sparse, background: Floats, half: tuple[Integers, np.random.Generator]) -> Integers:
+    rows, rng = half
+    own, labels = documents[rows], np.full(documents.shape[0], NO_TOPIC)
+    found = without_repeats(own, _grouped(own, background, rng, fewest=1), background, _RELATED_GAIN)
+    labels[rows] = _refined(own, found, background, rng, fewest=1)
+    return _judged(documents, labels, background).topic
+
+
+def _refined(
+    documents: Sparse,
+    labels: Integers,
+    background: Floats,
+    rng: np.random.Generator,
+    pieces: int = 1,
+    fewest: int = FEWEST_DOCUMENTS,
+) -> Integers:
+    """Each group starts in `pieces`, which part if it held several subjects and else join again.
+
+    A subject without a group was shared out among the others, so documents that fit badly start free.
+    """
+    fits = (_judged(documents, labels, background).broad_gain > 0) & (labels != NO_TOPIC)
+    start = np.where(fits, pieces * labels + rng.integers(pieces, size=len(labels)), NO_TOPIC)
+    labels = _grouped(documents, background, rng, start, fewest=fewest)
+    return without_repeats(documents, labels, background, _RELATED_GAIN)
+
+
+def _grouped(
+    documents: Sparse,
+    background: Floats,
+    rng: np.random.Generator,
+    start: Integers | None = None,
+    num_cycles: int = _CYCLES,
+    fewest: int = FEWEST_DOCUMENTS,
+) -> Integers:
+    """Largest first."""
+    start = np.full(documents.shape[0], NO_TOPIC) if start is None else start
+    labels, _ = next(islice(cycles(documents, start, background, rng), num_cycles - 1, None))
+    sizes = topic_sizes(labels, int(labels.max()) + 1)
+    return without_repeats(documents, largest_first(labels, sizes, sizes >= fewest), background)
+
+
+def _judged(documents: Sparse, labels: Integers, background: Floats) -> Judgement:
+    counts = words_by_topic(documents.T.tocsr(), labels, max(int(labels.max()) + 1, 1))
+    return Profiles.fit(counts, background).judge(documents, labels)
+
+
+def _stay_whole(former: Integers, labels: Integers) -> bool:
+    """Whether most of the `former` topics that come back as one group each."""
+    alike = overlaps(former, labels + 1, (int(former.max()) + 1, int(labels.max()) + 2))[:, 1:]
+    return bool((alike > 0.5).any(axis=1).mean() > 0.5)

@@ -102,7 +102,13 @@ def plant_pairs(
 
 
 def plant_classes(
-    sizes: np.ndarray, num_documents: int, length: int, num_words: int, filler: float = 0.3, seed: int = 0
+    sizes: np.ndarray,
+    num_documents: int,
+    length: int,
+    num_words: int,
+    filler: float = 0.3,
+    seed: int = 0,
+    eta: float = 0.02,
 ) -> Planted:
     """Documents of one topic each, drawn in proportion to `sizes`, with a share of common Zipf words."""
     rng = np.random.default_rng(seed)
@@ -110,7 +116,7 @@ def plant_classes(
     zipf = rng.permutation(1 / np.arange(1, num_words + 1))
     rows, words = [], []
     for label in range(len(sizes)):
-        topic = (1 - filler) * rng.dirichlet(np.full(num_words, 0.02)) + filler * zipf / zipf.sum()
+        topic = (1 - filler) * rng.dirichlet(np.full(num_words, eta)) + filler * zipf / zipf.sum()
         documents = np.flatnonzero(labels == label)
         rows.append(np.repeat(documents, np.maximum(2, rng.poisson(length, len(documents)))))
         words.append(rng.choice(num_words, len(rows[-1]), p=topic))

@@ -14,6 +14,7 @@ from benchmarks.corpora import read_labelled
 from benchmarks.planted import plant_classes
 from gensim_rg.engine.tail.growth import Tail
 from gensim_rg.inputs import chunks, sampling
+from gensim_rg.pipeline import whole_corpus
 from gensim_rg.runtime import shards
 from gensim_rg.runtime.cluster import workers_can_read
 
@@ -68,6 +69,22 @@ def test_finer_cuts_keep_the_rare_topics(corpus, suggestion):
     assert (suggestion.topics(SIZE + 1).stability > 0.5).mean() > 0.9
 
 
+def test_a_hundred_faint_subjects_are_counted_and_the_interval_allows_for_the_smallest(monkeypatch):
+    monkeypatch.setattr(sampling, "SAMPLE_DOCUMENTS", 20_000)
+    planted = plant_classes(1 / np.arange(1, 101), 6000, 20, 5000, eta=0.05)
+    with warnings.catch_warnings(action="ignore"):
+        found = rg.suggest(corpus=planted.counts)
+    assert 90 <= found.num_topics < 100 <= found.interval[1] <= min(130, found.tree.size)
+    assert found.num_topics == found.support.argmax() + 1
+    assert adjusted_rand_score(planted.labels, found.labels()) > 0.95
+
+
+def test_only_grown_topics_that_do_not_replicate_point_to_unseen_ones():
+    stability = np.array([0.1, 0.1, 0.9, 0.9, 0.2, 0.3])
+    unseen = [whole_corpus.Level(np.arange(6), stability, None, grown).num_unseen for grown in (0, 1, 4, 6)]
+    assert unseen == [0, 0, 1, 2]
+
+
 def test_a_rare_subject_in_real_text_gets_a_topic_of_its_own(shared):
     news, papers = (read_labelled(shared / "corpora", name)[1] for name in ("agnews4", "ohsumed23"))
     found = rg.suggest(corpus=news + papers[:60])
@@ -116,6 +133,7 @@ def test_a_cluster_without_workers_is_not_trusted_to_share_a_folder(tmp_path):
 
 
 def test_grown_topics_that_hardly_replicate_do_not_replace_the_flows(corpus, suggestion, monkeypatch):
+    monkeypatch.setattr(whole_corpus, "separate_subjects", lambda *_: None)
     monkeypatch.setattr(Tail, "stability", lambda _, counts, labels, rng: np.zeros(labels.max() + 1))
     with warnings.catch_warnings(action="ignore"):
         without = rg.suggest(corpus=corpus.counts)

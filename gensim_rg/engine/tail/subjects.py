@@ -19,9 +19,9 @@ from .profiles import NO_TOPIC, Judgement, Profiles, topic_sizes, words_by_topic
 
 _TRIAL_WORDS = 100_000  # enough to turn most real text away
 _CYCLES, _FIRST_CYCLES = 3, 6
-# The share of documents that may lie outside the unrelated groups, for each time that those hold the number
-# of the flow's topics, and at most. Real text can come near the most, but then gains few topics.
-_OUTSIDE_PER_MULTIPLE, _MOST_OUTSIDE = 0.025, 0.2
+# The share of documents that may lie outside the unrelated groups. It grows with their number over that of
+# the flow's topics, since real text that comes near it gains few topics.
+_OUTSIDE_PER_MULTIPLE, _MOST_OUTSIDE = 0.02, 0.2
 _RELATED_GAIN = 0  # an unrelated subject explains a group worse than the background does
 
 
@@ -36,7 +36,8 @@ def separate_subjects(
     labels = _grouped(documents, background, rng, num_cycles=_FIRST_CYCLES)
     heirs = heirs_of_repeats(documents, labels, background, _RELATED_GAIN)
     is_apart = heirs == np.arange(len(heirs))
-    outside = 1 - topic_sizes(labels, len(heirs))[is_apart].sum() / size
+    # The largest subject makes up much of the background, against which it easily stays in pieces.
+    outside = 1 - topic_sizes(labels, len(heirs))[is_apart | (heirs == 0)].sum() / size
     multiple = is_apart.sum() / (former.max() + 1)
     allowed = min(_OUTSIDE_PER_MULTIPLE * multiple, _MOST_OUTSIDE)
     if multiple <= 1 or outside > allowed or not _stay_whole(former, labels):

@@ -9,6 +9,7 @@ from gensim_rg.engine.coupling.tuning import Tuning
 from .tables import WHOLE, miss, reaches
 
 _LABEL_NOISE = 0.3  # in doublings: a size this far from the labels' is nearly as right
+_TERMS = "cohesion", "halves_by_size", "runs", "imbalance", "size"
 _COVERAGE = 0.8
 _LEVELS = np.arange(0.95, 0, -0.01)
 
@@ -17,14 +18,14 @@ def evidence_of(row: dict) -> Evidence:
     return Evidence(**{name: np.array(values) for name, values in row["evidence"].items()})
 
 
-def likeliest_weights(rows: list[dict], kinds: list, num_terms: int = 5) -> list[float]:
+def likeliest_weights(rows: list[dict], kinds: list, names: tuple[str, ...]) -> Tuning:
     """Maximum likelihood of the right sizes under a softmax of the score over ln T.
 
-    The rows of each of the `kinds` weigh the same in all. Only the first `num_terms` are used.
+    The rows of each of the `kinds` weigh the same in all. Only the terms with these `names` are used.
     """
-    cases = []
+    cases, num_terms = [], len(names)
     for row, kind in zip(rows, kinds, strict=True):
-        terms = evidence_of(row).terms()[:, :num_terms]
+        terms = evidence_of(row).terms()[:, list(map(Tuning._fields.index, names))]
         sizes = np.arange(2, len(terms) + 2)
         right = special.softmax(-0.5 * (miss(row, sizes) / _LABEL_NOISE) ** 2 - np.log(sizes))
         cases.append((terms - right @ terms, sizes, 1 / kinds.count(kind)))
@@ -36,13 +37,14 @@ def likeliest_weights(rows: list[dict], kinds: list, num_terms: int = 5) -> list
             total, gradient = total + share * np.log(odds.sum()), gradient + share * odds @ terms / odds.sum()
         return total, gradient
 
-    return np.round(optimize.minimize(loss, np.zeros(num_terms), jac=True).x, 2).tolist()
+    weights = np.round(optimize.minimize(loss, np.zeros(num_terms), jac=True).x, 2).tolist()
+    return Tuning(**dict(zip(names, weights, strict=True)))
 
 
 def fit(rows: list[dict]) -> Tuning:
     """The weights, and the highest level at which each group's intervals reach 80% of its labels."""
     rows = [row for row in rows if row["evidence"]]
-    tuning = Tuning(*likeliest_weights(rows, [row["group"] in WHOLE for row in rows]), interval_level=1)
+    tuning = likeliest_weights(rows, [row["group"] in WHOLE for row in rows], _TERMS)
     groups = [
         [(row, evidence_of(row).support(tuning)) for row in rows if row["group"] == name]
         for name in {row["group"] for row in rows}

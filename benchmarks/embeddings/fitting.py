@@ -15,8 +15,7 @@ def answered(row: dict, tuning: Tuning) -> tuple[int, tuple[int, int]]:
 
 def fit(rows: list[dict]) -> Tuning:
     """The likeliest weights, with each group counting alike, and the level that covers four cases in five."""
-    weights = likeliest_weights(rows, [row["group"] for row in rows], num_terms=2)
-    tuning = Tuning(*weights, runs=0, imbalance=0, inverse_size=0, interval_level=1)
+    tuning = likeliest_weights(rows, [row["group"] for row in rows], ("cohesion", "halves"))
     supports = [evidence_of(row).support(tuning) for row in rows]
     for level in range(95, 0, -1):
         tuning = tuning._replace(interval_level=level / 100)

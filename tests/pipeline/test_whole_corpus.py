@@ -60,7 +60,7 @@ def test_every_size_can_be_cut_and_the_result_is_saved_and_reported(corpus, sugg
         loaded.transform(corpus.counts[:200]).argmax(axis=1), suggestion.labels()[:200]
     )
     loaded.save_report(tmp_path / "report.html")
-    assert "in rounds over the whole corpus" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "that these explained worst" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_finer_cuts_keep_the_rare_topics(corpus, suggestion):

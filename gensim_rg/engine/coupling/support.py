@@ -38,16 +38,18 @@ class Evidence:
     gaps: Floats
 
     def terms(self) -> Floats:
-        """(largest size - 1, 5): what the score weighs, in the order of `Tuning`, for T = 2, 3, ..."""
+        """(largest size - 1, 6): what the score weighs, in the order of `Tuning`, for T = 2, 3, ..."""
         measured, wanted = np.log(self.sizes), np.log(np.arange(2, self.sizes[-1] + 1))
         closeness = np.exp(-0.5 * ((measured[:, None] - measured) / _NOISE_WIDTH) ** 2)
         smoothing = closeness / closeness.sum(axis=1, keepdims=True)
+        halves = (smoothing @ self.halves) ** 2  # says more where the halves nearly agree
         columns = (
             np.log(np.maximum(self.cohesion, 1e-3)),
-            (smoothing @ self.halves) ** 2,  # says more where the halves nearly agree
+            halves,
+            halves * measured,  # agreement on many topics says more than on few
             -np.log(1.1 - smoothing @ self.runs),
             smoothing @ np.log(self.imbalance),
-            1 / self.sizes,  # two or three topics agree and balance all too easily
+            measured,
         )
         return np.column_stack([np.interp(wanted, measured, each) for each in columns])
 

@@ -6,16 +6,15 @@ from typing import NamedTuple
 class Tuning(NamedTuple):
     """The weight of each of `Evidence.terms`, and the share of the peak's support that ends the interval."""
 
-    cohesion: float
-    halves: float
-    runs: float
-    imbalance: float
-    inverse_size: float
-    interval_level: float
+    cohesion: float = 0
+    halves: float = 0
+    halves_by_size: float = 0
+    runs: float = 0
+    imbalance: float = 0
+    size: float = 0
+    interval_level: float = 1
 
 
-TUNED = Tuning(
-    cohesion=5.13, halves=3.44, runs=1.92, imbalance=-5.43, inverse_size=-3.03, interval_level=0.74
-)
+TUNED = Tuning(cohesion=6.6, halves_by_size=2.71, runs=0.61, imbalance=-6.77, size=-0.55, interval_level=0.8)
 # From `python -m benchmarks.embeddings CORPORA VECTORS fit`.
-FOR_EMBEDDINGS = Tuning(cohesion=4.88, halves=2.87, runs=0, imbalance=0, inverse_size=0, interval_level=0.78)
+FOR_EMBEDDINGS = Tuning(cohesion=5.12, halves=3.19, interval_level=0.81)

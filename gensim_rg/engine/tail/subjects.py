@@ -105,6 +105,6 @@ def _judged(documents: Sparse, labels: Integers, background: Floats) -> Judgemen
 
 
 def _stay_whole(former: Integers, labels: Integers) -> bool:
-    """Whether most of the `former` topics that come back as one group each."""
+    """Whether most of the `former` topics come back as one group each."""
     alike = overlaps(former, labels + 1, (int(former.max()) + 1, int(labels.max()) + 2))[:, 1:]
     return bool((alike > 0.5).any(axis=1).mean() > 0.5)

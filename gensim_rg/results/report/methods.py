@@ -42,7 +42,7 @@ _TEST_OF_VECTORS = (
 _TERMS = (
     "its cohesion (modularity among neighbours), the agreement between halves (adjusted mutual information), "
     "the agreement between runs (adjusted Rand index), the balance of its topics' sizes and a penalty on "
-    "very few topics"
+    "their number"
 )
 _TERMS_OF_VECTORS = (
     "its cohesion (the map equation on the links) and the agreement between halves (adjusted mutual "
@@ -206,10 +206,10 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
         )
     if tail:
         choice.append(
-            f"The peak lay at {peak} topics. The documents that these explained worst were then clustered by "
-            "a mixture of word distributions, in rounds over the whole corpus, which gave "
-            f"{tail['grown']} of the final topics. Their stability comes from clustering two halves of their "
-            "documents afresh. The support was shifted by the number gained."
+            f"The peak lay at {peak} topics. The documents that these explained worst, or all of them where "
+            "the subjects proved unrelated, were then clustered by a mixture of word distributions, which "
+            f"gave {tail['grown']} of the final topics. Their stability comes from clustering two halves of "
+            "their documents afresh. The support was shifted by the number gained."
         )
     return [flow, choice]
 

@@ -41,7 +41,7 @@ def test_each_measurement_draws_the_answer_to_its_best_size(changes):
 def test_the_support_equals_the_formula():
     measured = evidence({7: 9}, cohesion=0.3 + 0.3 * hill(19), halves=hill(5))
     sizes, terms = np.arange(2, 201), measured.terms()
-    weights = np.exp(terms @ TUNED[:5]) / sizes
+    weights = np.exp(terms @ TUNED[:6]) / sizes
     expected = np.array([weights @ (np.exp(-2 * np.log(sizes / size) ** 2) + 0.002) for size in sizes])
     expected[5] *= np.exp(9 - 7)
     np.testing.assert_allclose(measured.support()[1:], expected / expected.sum())

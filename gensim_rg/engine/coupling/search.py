@@ -28,7 +28,7 @@ _MODES_PER_TOPIC = 1.16
 _DOCUMENTS_PER_TOPIC = 3
 _ISOLATED = 0.68  # an eigenvalue this high is still a separate group of documents
 _FEWEST_SOURCES = 4  # with fewer, topics can only be asked to come back in other passages
-_NEAR_THE_TOP = 0.8
+_NEAR_THE_TOP, _NEAR_IF_ISOLATED = 0.8, 0.5
 
 
 class Graph(NamedTuple):
@@ -52,8 +52,9 @@ class Search:
     def is_undersized(self) -> bool:
         """Whether the answer is so near the largest size tried that there may be more topics."""
         support = self.evidence.support(self.tuning)
+        near = _NEAR_IF_ISOLATED if self.flow.modes.values[len(support) - 1] >= _ISOLATED else _NEAR_THE_TOP
         # Spreading pulls the peak of a score that rises to the end back from it, so the height counts too.
-        return bool(max(answer(support)[0] / len(support), support[-1] / support.max()) > _NEAR_THE_TOP)
+        return bool(max(answer(support)[0] / len(support), support[-1] / support.max()) > near)
 
     def with_gaps(self, gaps: Floats) -> "Search":
         evidence, *by_model = (replace(each, gaps=gaps) for each in (self.evidence, *self.by_model))

@@ -15,7 +15,8 @@ def hill(centre, width=0.4):
 
 
 def evidence(gaps=(), **changes):
-    flat = {name: np.full(len(SIZES), 0.5) for name in ("cohesion", "halves", "runs")}
+    even = np.sqrt(-TUNED.size / TUNED.halves_by_size)  # halves that agree this far favour no size
+    flat = {name: np.full(len(SIZES), even) for name in ("cohesion", "halves", "runs")}
     strengths = np.array([dict(gaps).get(size, 0.0) for size in range(1, 201)])
     return Evidence(SIZES, **flat | {"imbalance": np.ones(len(SIZES))} | changes, gaps=strengths)
 
@@ -54,7 +55,7 @@ def test_a_sharp_gap_decides_and_a_weaker_one_is_another_scale():
 
 
 def test_a_second_hill_is_another_scale():
-    measured = evidence(halves=np.maximum(hill(4, 0.2), 0.7 * hill(62, 0.2)))
+    measured = evidence(cohesion=0.2 + 0.4 * np.maximum(hill(4, 0.2), hill(62, 0.2)))
     found = sorted([answer(measured.support())[0], *other_scales(measured, measured.support())])
     assert found == pytest.approx([4, 62], abs=1)
 

@@ -22,11 +22,11 @@ _COPIED = 0.75  # of a document's words
 
 
 def has_rare_topics(rank: Rank | None, corpus: Corpus, ignored: Mask) -> bool:
-    """Whether there is a rank that no family of edited copies made.
+    """Whether there is a rank above what chance gives, which no family of edited copies made.
 
     The test for topics sums over all documents, so it can miss a few small topics beside a dominant one.
     """
-    if rank is None:
+    if rank is None or rank.weakest < rank.coupling.noise():
         return False
     held = (corpus.counts[:, ~ignored] > 0).astype(np.float32)
     leaders = np.abs(rank.axes[:, 1:]).argmax(axis=0)

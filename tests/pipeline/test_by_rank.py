@@ -58,6 +58,12 @@ def test_rare_topics_that_the_test_for_topics_misses_are_found_and_keep_to_their
     assert adjusted_rand_score(planted.labels, suggestion.labels()) > 0.9
 
 
+@pytest.mark.parametrize(("length", "num_words"), [(2, 3000), (5, 10_000)])
+def test_documents_that_share_a_word_by_chance_show_no_topics(length, num_words):
+    words = np.random.default_rng(0).integers(num_words, size=(500, length))
+    assert rg.suggest(corpus=words.astype(str).tolist(), start_topics=20).num_topics == 1
+
+
 def test_a_rank_that_edited_copies_make_shows_no_topics():
     texts, rng = plant_classes(np.ones(1), 1000, 100, 5000, filler=1).texts(), Random(0)
     texts += [rng.sample(texts[0], len(texts[0]) - 12) + rng.sample(rng.choice(texts), 12) for _ in range(10)]

@@ -79,6 +79,13 @@ def test_a_hundred_faint_subjects_are_counted_and_the_interval_allows_for_the_sm
     assert adjusted_rand_score(planted.labels, found.labels()) > 0.95
 
 
+@pytest.mark.filterwarnings("ignore:There is no clear number")
+def test_the_largest_subject_may_fall_into_pieces_smaller_than_the_next(monkeypatch):
+    monkeypatch.setattr(sampling, "SAMPLE_DOCUMENTS", 20_000)
+    planted = plant_classes(1 / np.arange(1, 41), 3000, 15, 3000, seed=6, eta=0.05)
+    assert rg.suggest(corpus=planted.counts).num_topics == pytest.approx(40, rel=0.1)
+
+
 def test_only_grown_topics_that_do_not_replicate_point_to_unseen_ones():
     stability = np.array([0.1, 0.1, 0.9, 0.9, 0.2, 0.3])
     unseen = [whole_corpus.Level(np.arange(6), stability, None, grown).num_unseen for grown in (0, 1, 4, 6)]

@@ -37,7 +37,8 @@ def separate_subjects(
     heirs = heirs_of_repeats(documents, labels, background, _RELATED_GAIN)
     is_apart = heirs == np.arange(len(heirs))
     # The largest subject makes up much of the background, against which it easily stays in pieces.
-    outside = 1 - topic_sizes(labels, len(heirs))[is_apart | (heirs == 0)].sum() / size
+    sizes = topic_sizes(labels, len(heirs))
+    outside = 1 - sizes[is_apart | (heirs == np.bincount(heirs, sizes, 1).argmax())].sum() / size
     multiple = is_apart.sum() / (former.max() + 1)
     allowed = min(_OUTSIDE_PER_MULTIPLE * multiple, _MOST_OUTSIDE)
     if multiple <= 1 or outside > allowed or not _stay_whole(former, labels):

@@ -100,11 +100,8 @@ def with_tail(
     """The same level, or one with further topics for the documents that none of its own explains."""
     ignored, spread = documents.function_words, documents.usage.dfs
     held, frequencies = held_words(sample, ignored), word_frequencies(spread, ignored)
-    subjects, most = (
-        separate_subjects(held, level.labels, frequencies, rng.spawn(1)[0]),
-        most_topics(len(spread)),
-    )
-    if subjects is None or subjects.max() >= most:
+    subjects = separate_subjects(held, level.labels, frequencies, rng.spawn(1)[0])
+    if subjects is None or subjects.max() >= most_topics(len(spread)):
         tail = grow(shards, sample, level.labels, spread, ignored, rng)
         return _joined(level, tail, sample, documents, rng) or level
     # Rounds can add to the subjects only from documents beyond the sample.

@@ -49,7 +49,7 @@ def without_repeats(
 
     A cycle can leave a large subject in several pieces, since each piece's rivals are spread over the others.
     """
-    return renumbered(np.append(heirs_of_repeats(documents, labels, background, least), NO_TOPIC)[labels])
+    return relabelled(labels, heirs_of_repeats(documents, labels, background, least))
 
 
 def heirs_of_repeats(documents: Sparse, labels: Integers, background: Floats, least: float) -> Integers:
@@ -67,8 +67,12 @@ def heirs_of_repeats(documents: Sparse, labels: Integers, background: Floats, le
 
 
 def largest_first(labels: Integers, sizes: Integers, is_kept: Mask) -> Integers:
-    ranks = np.where(is_kept, np.argsort(-sizes, kind="stable").argsort(), NO_TOPIC)
-    return renumbered(np.append(ranks, NO_TOPIC)[labels])
+    return relabelled(labels, np.where(is_kept, np.argsort(-sizes, kind="stable").argsort(), NO_TOPIC))
+
+
+def relabelled(labels: Integers, new: Integers) -> Integers:
+    """Each group under its `new` label, renumbered. Documents without a group stay so."""
+    return renumbered(np.append(new, NO_TOPIC)[labels])
 
 
 def renumbered(labels: Integers) -> Integers:

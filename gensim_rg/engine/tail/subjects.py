@@ -14,7 +14,15 @@ from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.parallel import run_slices
 from ..coupling.agreement import overlaps
 from ..coupling.replication import least_overlap
-from .grouping import FEWEST_DOCUMENTS, cycles, heirs_of_repeats, largest_first, renumbered, without_repeats
+from .grouping import (
+    FEWEST_DOCUMENTS,
+    cycles,
+    heirs_of_repeats,
+    largest_first,
+    relabelled,
+    renumbered,
+    without_repeats,
+)
 from .profiles import NO_TOPIC, Judgement, Profiles, topic_sizes, words_by_topic
 
 _TRIAL_WORDS = 100_000  # enough to turn most real text away
@@ -43,7 +51,7 @@ def separate_subjects(
     allowed = min(_OUTSIDE_PER_MULTIPLE * multiple, _MOST_OUTSIDE)
     if multiple <= 1 or outside > allowed or not _stay_whole(former, labels):
         return None
-    labels = renumbered(np.append(heirs, NO_TOPIC)[labels])
+    labels = relabelled(labels, heirs)
     for pieces in (2, 1):
         labels = _refined(documents, labels, background, rng, pieces)
     labels = renumbered(np.where(labels == NO_TOPIC, _judged(documents, labels, background).topic, labels))

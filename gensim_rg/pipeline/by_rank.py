@@ -48,7 +48,7 @@ def by_rank(
         return None
     own, _ = answer(found.evidence.support(found.tuning))
     has_gap = gaps[own - 1] >= CLEAR_GAP
-    if has_gap:
+    if has_gap and own != rank.size:
         has_words = rank.coupling.within(found.flow.modes.vectors[:, :own]).values > _OWN_WORDS * rank.edge
         if own > rank.size and (rank.most > rank.size or has_words[rank.size]):
             return None  # the further groups are no mixtures

@@ -98,15 +98,15 @@ def with_tail(
     level: Level, sample: Sparse, documents: SampledCorpus, shards: Shards, rng: np.random.Generator
 ) -> Level:
     """The same level, or one with further topics for the documents that none of its own explains."""
-    ignored, spread = documents.function_words, documents.usage.dfs
-    held, frequencies = held_words(sample, ignored), word_frequencies(spread, ignored)
+    ignored = documents.function_words
+    held, frequencies = held_words(sample, ignored), word_frequencies(documents.usage.dfs, ignored)
     subjects = separate_subjects(held, level.labels, frequencies, rng.spawn(1)[0])
-    if subjects is None or subjects.max() >= most_topics(len(spread)):
-        tail = grow(shards, sample, level.labels, spread, ignored, rng)
+    if subjects is None or subjects.max() >= most_topics(len(frequencies)):
+        tail = grow(shards, held, level.labels, frequencies, ignored, rng)
         return _joined(level, tail, sample, documents, rng) or level
     # Rounds can add to the subjects only from documents beyond the sample.
     if documents.is_sampled:
-        tail = grow(shards, sample, subjects, spread, ignored, rng, is_regrouped=True)
+        tail = grow(shards, held, subjects, frequencies, ignored, rng, is_regrouped=True)
         if grown := _joined(level, tail, sample, documents, rng):
             return grown
     stability = subject_stability(held, subjects, frequencies, rng)

@@ -1,11 +1,14 @@
 """Sorting documents into as many separate groups as they hold."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
 from ...runtime.arrays import Floats, Integers, Mask, Sparse
+from ...runtime.parallel import run_slices
+from ..coupling.replication import least_overlap
 from .profiles import NO_TOPIC, Judgement, Profiles, topic_sizes, words_by_topic
 
 FEWEST_DOCUMENTS = 6  # of a topic
@@ -40,6 +43,32 @@ def cycles(
             np.where(judged.gain > 0, _heirs(judged, topic_sizes(own, size))[labels], NO_TOPIC)
         )
         yield labels, judged
+
+
+def after_cycles(
+    documents: Sparse,
+    background: Floats,
+    rng: np.random.Generator,
+    number: int,
+    start: Integers | None = None,
+) -> Integers:
+    """The labels after `number` cycles, from no groups unless there is a `start`."""
+    labels = np.full(documents.shape[0], NO_TOPIC) if start is None else start
+    if len(labels):
+        labels, _ = next(islice(cycles(documents, labels, background, rng), number - 1, None))
+    return labels
+
+
+def stability_in_halves(
+    labels: Integers,
+    num_rows: int,
+    labelled_from: Callable[[Integers, np.random.Generator], Integers],
+    rng: np.random.Generator,
+) -> Floats:
+    """How well `labels` come back when the documents are labelled from either half of some rows alone."""
+    order = rng.permutation(num_rows)
+    halves = [(order[side::2], own) for side, own in enumerate(rng.spawn(2))]
+    return least_overlap(labels, *run_slices(lambda half: labelled_from(*half), halves))
 
 
 def without_repeats(

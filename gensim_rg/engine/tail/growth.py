@@ -10,10 +10,15 @@ from scipy import sparse
 from ...inputs.copies import near_copies
 from ...runtime.arrays import Floats, Integers, Mask, Sparse
 from ...runtime.limits import MAX_CELLS, MAX_TOPICS
-from ...runtime.parallel import run_slices
 from ...runtime.shards import Shards
-from ..coupling.replication import least_overlap
-from .grouping import FEWEST_DOCUMENTS, cycles, largest_first, without_repeats
+from .grouping import (
+    FEWEST_DOCUMENTS,
+    after_cycles,
+    cycles,
+    largest_first,
+    stability_in_halves,
+    without_repeats,
+)
 from .profiles import NO_TOPIC, Profiles, topic_sizes, words_by_topic
 from .survey import Survey, held_words, survey
 
@@ -72,11 +77,15 @@ class Tail:
 
     def stability(self, counts: Sparse, labels: Integers, rng: np.random.Generator) -> Floats:
         """How well the topics that `labels` give these documents come back from halves of the members."""
-        members, order = held_words(self.members, self.ignored), rng.permutation(self.members.shape[0])
-        halves = [(members[order[side::2]], own) for side, own in enumerate(rng.spawn(2))]
-        found = run_slices(partial(_grown_afresh, self.topics), halves)
-        held = held_words(counts, self.ignored)
-        return least_overlap(labels, *(each.profiles.judge(held).topic for each in found))
+        members, held = held_words(self.members, self.ignored), held_words(counts, self.ignored)
+        stays, background = np.ones(len(self.topics.kept), bool), self.topics.background
+
+        def labelled_from(rows: Integers, rng: np.random.Generator) -> Integers:
+            half = members[rows]
+            groups = after_cycles(half, background, rng, _CYCLES + 1)
+            return self.topics.regrown(stays, half, groups, background).profiles.judge(held).topic
+
+        return stability_in_halves(labels, members.shape[0], labelled_from, rng)
 
 
 def most_topics(num_words: int) -> int:
@@ -84,6 +93,7 @@ def most_topics(num_words: int) -> int:
 
 
 def word_frequencies(spread: Integers, ignored: Mask) -> Floats:
+    """From the `spread`: the number of documents that hold each word."""
     frequencies = spread * ~ignored + 0.1
     return np.asarray(frequencies / frequencies.sum())
 
@@ -92,7 +102,7 @@ def grow(
     shards: Shards,
     sample: Sparse,
     labels: Integers,
-    spread: Integers,
+    frequencies: Floats,
     ignored: Mask,
     rng: np.random.Generator,
     *,
@@ -100,15 +110,10 @@ def grow(
 ) -> Tail | None:
     """Add to the topics that `labels` give the `sample` those that the `shards` lack. None if they lack none.
 
-    `spread` is the number of documents that hold each word. If the sample `is_regrouped`, its topics count
-    as grown from the start.
+    The sample is given as its `held_words`. If it `is_regrouped`, its topics count as grown from the start.
     """
-    size, seed, frequencies = (
-        int(labels.max()) + 1,
-        int(rng.integers(2**63)),
-        word_frequencies(spread, ignored),
-    )
-    counts = words_by_topic(held_words(sample, ignored).T.tocsr(), labels, size)
+    size, seed = int(labels.max()) + 1, int(rng.integers(2**63))
+    counts = words_by_topic(sample.T.tocsr(), labels, size)
     topics, has_changed = Topics(counts, np.arange(0 if is_regrouped else size), frequencies), True
     for number in count():
         found = Survey.joined(
@@ -123,7 +128,7 @@ def grow(
         stays = (~is_open)[: len(topics.kept)] & (2 * sizes[: len(topics.kept)] >= first_sizes[topics.kept])
         background = _evened(topics.counts, sizes, frequencies) if number or is_regrouped else frequencies
         documents, groups = _regrouped(shards, found, is_open, ignored, background, rng)
-        groups[groups >= most_topics(len(spread)) - stays.sum()] = NO_TOPIC
+        groups[groups >= most_topics(len(frequencies)) - stays.sum()] = NO_TOPIC
         has_changed = groups.max(initial=NO_TOPIC) >= is_open.sum() or not stays.all()
         if not (number or has_changed or is_regrouped):
             return None
@@ -191,11 +196,3 @@ def _separate_groups(
     is_topic = (2 * explained > sizes) & (explained >= FEWEST_DOCUMENTS)
     is_topic |= topic_sizes(labels[size:], len(sizes)) >= FEWEST_DOCUMENTS
     return without_repeats(documents, largest_first(labels, sizes, is_topic), background)
-
-
-def _grown_afresh(topics: Topics, half: tuple[Sparse, np.random.Generator]) -> Topics:
-    documents, rng = half
-    labels = np.full(documents.shape[0], NO_TOPIC)
-    if len(labels):
-        labels, _ = next(islice(cycles(documents, labels, topics.background, rng), _CYCLES, None))
-    return topics.regrown(np.ones(len(topics.kept), bool), documents, labels, topics.background)

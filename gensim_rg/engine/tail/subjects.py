@@ -5,22 +5,18 @@ common words, and leave most of each subject out. But real text, grouped whole, 
 pieces. So the groups count only if they are unrelated, and leave the flow's topics whole.
 """
 
-from functools import partial
-from itertools import islice
-
 import numpy as np
 
 from ...runtime.arrays import Floats, Integers, Sparse
-from ...runtime.parallel import run_slices
 from ..coupling.agreement import overlaps
-from ..coupling.replication import least_overlap
 from .grouping import (
     FEWEST_DOCUMENTS,
-    cycles,
+    after_cycles,
     heirs_of_repeats,
     largest_first,
     relabelled,
     renumbered,
+    stability_in_halves,
     without_repeats,
 )
 from .profiles import NO_TOPIC, Judgement, Profiles, topic_sizes, words_by_topic
@@ -62,17 +58,14 @@ def subject_stability(
     documents: Sparse, labels: Integers, background: Floats, rng: np.random.Generator
 ) -> Floats:
     """How well the subjects come back from two halves of the documents."""
-    order = rng.permutation(len(labels))
-    halves = [(order[side::2], own) for side, own in enumerate(rng.spawn(2))]
-    return least_overlap(labels, *run_slices(partial(_by_half, documents, background), halves))
 
+    def labelled_from(rows: Integers, rng: np.random.Generator) -> Integers:
+        half, groups = documents[rows], np.full(len(labels), NO_TOPIC)
+        found = without_repeats(half, _grouped(half, background, rng, fewest=1), background, _RELATED_GAIN)
+        groups[rows] = _refined(half, found, background, rng, fewest=1)
+        return _judged(documents, groups, background).topic
 
-def _by_half(documents: Sparse, background: Floats, half: tuple[Integers, np.random.Generator]) -> Integers:
-    rows, rng = half
-    own, labels = documents[rows], np.full(documents.shape[0], NO_TOPIC)
-    found = without_repeats(own, _grouped(own, background, rng, fewest=1), background, _RELATED_GAIN)
-    labels[rows] = _refined(own, found, background, rng, fewest=1)
-    return _judged(documents, labels, background).topic
+    return stability_in_halves(labels, len(labels), labelled_from, rng)
 
 
 def _refined(
@@ -102,8 +95,7 @@ def _grouped(
     fewest: int = FEWEST_DOCUMENTS,
 ) -> Integers:
     """Largest first."""
-    start = np.full(documents.shape[0], NO_TOPIC) if start is None else start
-    labels, _ = next(islice(cycles(documents, start, background, rng), num_cycles - 1, None))
+    labels = after_cycles(documents, background, rng, num_cycles, start)
     sizes = topic_sizes(labels, int(labels.max()) + 1)
     return without_repeats(documents, largest_first(labels, sizes, sizes >= fewest), background)
 

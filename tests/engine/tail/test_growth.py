@@ -20,10 +20,12 @@ def corpus():
     return plant_classes(1 / np.arange(1, 31), 5000, 30, WORDS)
 
 
-def grown(counts, labels, every=None):
+def grown(counts, labels, every=None, rng=None):
     counts, every = compact(counts), compact(counts if every is None else every)
-    spread = np.bincount(every.indices, minlength=WORDS)
-    return growth.grow(Shards.of(every), counts, labels, spread, NOTHING, np.random.default_rng(0))
+    ignored = np.zeros(counts.shape[1], bool)
+    frequencies = growth.word_frequencies(np.bincount(every.indices, minlength=len(ignored)), ignored)
+    held, rng = held_words(counts, ignored), rng or np.random.default_rng(0)
+    return growth.grow(Shards.of(every), held, labels, frequencies, ignored, rng)
 
 
 def test_topics_that_hold_several_subjects_give_way_to_the_subjects(corpus):
@@ -74,12 +76,8 @@ def test_growth_stops_at_the_limit_of_a_model(corpus, monkeypatch):
 def test_newswire_divides_into_many_pieces_that_seldom_replicate(shared):
     labels, texts = read_labelled(shared / "corpora", "r8")
     counts, is_earnings = as_corpus(texts).counts, (np.array(labels) == "earn").astype(int)
-    spread, ignored, rng = (
-        np.bincount(counts.indices),
-        np.zeros(counts.shape[1], bool),
-        np.random.default_rng(0),
-    )
-    tail = growth.grow(Shards.of(counts), counts, is_earnings, spread, ignored, rng)
+    rng = np.random.default_rng(0)
+    tail = grown(counts, is_earnings, rng=rng)
     assert tail.topics.size > 100
     assert (tail.stability(counts, tail.labels(counts), rng) > 0.5).mean() < 1 / 3
 

@@ -15,7 +15,7 @@ from ..engine.coupling.word_counts import WordCounter, hold_on_main_topics
 from ..engine.em import Factors
 from ..engine.tail.grouping import renumbered
 from ..engine.tail.growth import Tail, grow, most_topics, word_frequencies
-from ..engine.tail.subjects import separate_subjects, subject_stability
+from ..engine.tail.subjects import separate_subjects
 from ..engine.tail.survey import held_words
 from ..engine.tree import Stage
 from ..inputs.corpus import Corpus, compact
@@ -40,6 +40,7 @@ class Level:
     stability: Floats
     counter: WordCounter | Mixtures
     num_grown: int = 0
+    num_doubtful: int = 0  # groups that were found, but not surely enough to be topics
 
     @property
     def size(self) -> int:
@@ -57,7 +58,8 @@ class Level:
         A grown topic that half of its documents do not show is near the least that can be found, so others
         are likely to lie just below it.
         """
-        return int((self.stability[self.size - self.num_grown :] <= STABLE).sum()) // 2
+        num_unstable = int((self.stability[self.size - self.num_grown :] <= STABLE).sum())
+        return num_unstable // 2 + self.num_doubtful
 
     def inherited(self, labels: Integers, size: int) -> Floats:
         """The stability that other topics of the same documents can claim from these."""
@@ -101,16 +103,16 @@ def with_tail(
     ignored = documents.function_words
     held, frequencies = held_words(sample, ignored), word_frequencies(documents.usage.dfs, ignored)
     subjects = separate_subjects(held, level.labels, frequencies, rng.spawn(1)[0])
-    if subjects is None or subjects.max() >= most_topics(len(frequencies)):
+    if subjects is None or subjects.size > most_topics(len(frequencies)):
         tail = grow(shards, held, level.labels, frequencies, ignored, rng)
         return _joined(level, tail, sample, documents, rng) or level
     # Rounds can add to the subjects only from documents beyond the sample.
     if documents.is_sampled:
-        tail = grow(shards, held, subjects, frequencies, ignored, rng, is_regrouped=True)
+        tail = grow(shards, held, subjects.labels, frequencies, ignored, rng, is_regrouped=True)
         if grown := _joined(level, tail, sample, documents, rng):
             return grown
-    stability = subject_stability(held, subjects, frequencies, rng)
-    return Level(subjects, stability, WordCounter(Corpus(sample), ignored), len(stability))
+    counter = WordCounter(Corpus(sample), ignored)
+    return Level(subjects.labels, subjects.stability(rng), counter, subjects.size, subjects.num_doubtful)
 
 
 def _joined(

@@ -80,10 +80,19 @@ def test_a_hundred_faint_subjects_are_counted_and_the_interval_allows_for_the_sm
 
 
 @pytest.mark.filterwarnings("ignore:There is no clear number")
-def test_the_largest_subject_may_fall_into_pieces_smaller_than_the_next(monkeypatch):
+@pytest.mark.parametrize("seed", [5, 6])
+def test_subjects_may_fall_into_pieces_by_chance(monkeypatch, seed):
     monkeypatch.setattr(sampling, "SAMPLE_DOCUMENTS", 20_000)
-    planted = plant_classes(1 / np.arange(1, 41), 3000, 15, 3000, seed=6, eta=0.05)
+    planted = plant_classes(1 / np.arange(1, 41), 3000, 15, 3000, seed=seed, eta=0.05)
     assert rg.suggest(corpus=planted.counts).num_topics == pytest.approx(40, rel=0.1)
+
+
+def test_the_interval_allows_for_subjects_too_faint_to_be_found(monkeypatch):
+    monkeypatch.setattr(sampling, "SAMPLE_DOCUMENTS", 20_000)
+    planted = plant_classes(1 / np.arange(1, 51), 2500, 40, 30_000, eta=0.05)
+    with warnings.catch_warnings(action="ignore"):
+        found = rg.suggest(corpus=planted.counts)
+    assert found.interval[0] <= 50 <= found.interval[1] <= min(100, found.tree.size)
 
 
 def test_only_grown_topics_that_do_not_replicate_point_to_unseen_ones():

@@ -20,12 +20,13 @@ _REPEATED_GAIN = 2 / 3  # the same, where all its documents are counted and not 
 
 
 def cycles(
-    documents: Sparse, labels: Integers, background: Floats, rng: np.random.Generator
+    documents: Sparse, labels: Integers, background: Floats, rng: np.random.Generator, is_pure: bool = False
 ) -> Iterator[tuple[Integers, Judgement]]:
     """Found groups on documents that have none, let all settle, and end those that are weak or repeated.
 
     Yields the labels after each such cycle, with the judgement that gave them. Groups grow only by documents
-    that they predict, since none is judged by its own words.
+    that they predict, since none is judged by its own words. A group must gain without its documents' two
+    best words, unless the text `is_pure`, and so has no names that could hold a false group together.
     """
     by_word = documents.T.tocsr()
     while True:
@@ -39,9 +40,8 @@ def cycles(
             labels = judged.topic  # even at a loss, or no group could gather around one long document
             if np.array_equal(labels, own):
                 break
-        labels = renumbered(
-            np.where(judged.gain > 0, _heirs(judged, topic_sizes(own, size))[labels], NO_TOPIC)
-        )
+        heirs = _heirs(judged, topic_sizes(own, size), judged.gain if is_pure else judged.broad_gain)
+        labels = renumbered(np.where(judged.gain > 0, heirs[labels], NO_TOPIC))
         yield labels, judged
 
 
@@ -51,11 +51,12 @@ def after_cycles(
     rng: np.random.Generator,
     number: int,
     start: Integers | None = None,
+    is_pure: bool = False,
 ) -> Integers:
     """The labels after `number` cycles, from no groups unless there is a `start`."""
     labels = np.full(documents.shape[0], NO_TOPIC) if start is None else start
     if len(labels):
-        labels, _ = next(islice(cycles(documents, labels, background, rng), number - 1, None))
+        labels, _ = next(islice(cycles(documents, labels, background, rng, is_pure), number - 1, None))
     return labels
 
 
@@ -71,14 +72,12 @@ def stability_in_halves(
     return least_overlap(labels, *run_slices(lambda half: labelled_from(*half), halves))
 
 
-def without_repeats(
-    documents: Sparse, labels: Integers, background: Floats, least: float = _REPEATED_GAIN
-) -> Integers:
+def without_repeats(documents: Sparse, labels: Integers, background: Floats) -> Integers:
     """Join each group to an earlier one that explains it nearly as well.
 
     A cycle can leave a large subject in several pieces, since each piece's rivals are spread over the others.
     """
-    return relabelled(labels, heirs_of_repeats(documents, labels, background, least))
+    return relabelled(labels, heirs_of_repeats(documents, labels, background, _REPEATED_GAIN))
 
 
 def heirs_of_repeats(documents: Sparse, labels: Integers, background: Floats, least: float) -> Integers:
@@ -110,13 +109,13 @@ def renumbered(labels: Integers) -> Integers:
     return np.append(np.cumsum(is_used) - 1, NO_TOPIC)[labels]
 
 
-def _heirs(judged: Judgement, sizes: Integers) -> Integers:
+def _heirs(judged: Judgement, sizes: Integers, gains: Floats) -> Integers:
     """For each group: itself, the larger one that it repeats, or none."""
     size, groups = len(sizes), np.arange(len(sizes))
     shared = sparse.coo_array((judged.rival_gain, (judged.topic, judged.rival)), (size, size)).toarray()
     rivals, rank = shared.argmax(axis=1), sizes.argsort(kind="stable").argsort()
     is_part = shared[groups, rivals] > _SHARED_GAIN * np.bincount(judged.topic, judged.gain, size)
     is_part &= rank[rivals] > rank
-    is_weak = (np.bincount(judged.topic, judged.broad_gain, size) <= 0) | (sizes < _FEWEST_IN_A_CYCLE)
+    is_weak = (np.bincount(judged.topic, gains, size) <= 0) | (sizes < _FEWEST_IN_A_CYCLE)
     heirs = np.where(is_part, rivals, groups)
     return np.where(is_weak | (is_part | is_weak)[heirs], NO_TOPIC, heirs)

@@ -19,14 +19,13 @@ from .grouping import (
     stability_in_halves,
     without_repeats,
 )
-from .profiles import NO_TOPIC, Profiles, topic_sizes, words_by_topic
+from .profiles import NO_TOPIC, Profiles, evened, topic_sizes, words_by_topic
 from .survey import Survey, held_words, survey
 
 _LEAST_GAIN = 0.2  # nats a word
 _CYCLES, _MOST_ROUNDS = 3, 10
 _STILL_GROWING = 1.05  # the topics after the last round, over those before it
 _LARGE_TAIL = 0.1  # of the documents
-_CORPUS_IN_BACKGROUND = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +125,7 @@ def grow(
             break
         is_open = _open_topics(found, topics.is_grown, sizes)
         stays = (~is_open)[: len(topics.kept)] & (2 * sizes[: len(topics.kept)] >= first_sizes[topics.kept])
-        background = _evened(topics.counts, sizes, frequencies) if number or is_regrouped else frequencies
+        background = evened(topics.counts, sizes, frequencies) if number or is_regrouped else frequencies
         documents, groups = _regrouped(shards, found, is_open, ignored, background, rng)
         groups[groups >= most_topics(len(frequencies)) - stays.sum()] = NO_TOPIC
         has_changed = groups.max(initial=NO_TOPIC) >= is_open.sum() or not stays.all()
@@ -147,13 +146,6 @@ def _open_topics(found: Survey, is_grown: Mask, sizes: Integers) -> Mask:
         return is_grown
     margins = found.broad_gain - _LEAST_GAIN * found.length
     return is_grown | (np.bincount(found.topic + 1, margins, len(sizes) + 1)[1:] > 0)
-
-
-def _evened(counts: Sparse, sizes: Integers, frequencies: Floats) -> Floats:
-    """A background in which no topic has more than an even share, or the largest could not stand out."""
-    weights = np.minimum(sizes / sizes.sum(), 1 / len(sizes))
-    even = counts @ (weights / weights.sum() / np.maximum(counts.sum(axis=0), 1))
-    return np.asarray((1 - _CORPUS_IN_BACKGROUND) * even + _CORPUS_IN_BACKGROUND * frequencies)
 
 
 def _regrouped(

@@ -18,6 +18,7 @@ from .profile_kernels import NO_TOPIC as NO_TOPIC
 from .profile_kernels import count_words, find_excess, judge_rows
 
 _PRIOR_WORDS = 100  # so that a topic of a few documents stays near the background
+_CORPUS_IN_BACKGROUND = 0.2
 _ROWS_PER_SLICE = 2000
 
 
@@ -84,6 +85,13 @@ class Profiles(NamedTuple):
         table = np.vstack(in_blocks(lambda rows: (by_topic[rows] @ gains).toarray(), by_topic.shape))
         np.fill_diagonal(table, (counts * apart).sum(axis=0))
         return np.asarray(table + np.outer(counts.sum(axis=0), self.costs))
+
+
+def evened(counts: Sparse, sizes: Integers, frequencies: Floats) -> Floats:
+    """A background in which no topic has more than an even share, or the largest could not stand out."""
+    weights = np.minimum(sizes / sizes.sum(), 1 / len(sizes))
+    even = counts @ (weights / weights.sum() / np.maximum(counts.sum(axis=0), 1))
+    return np.asarray((1 - _CORPUS_IN_BACKGROUND) * even + _CORPUS_IN_BACKGROUND * frequencies)
 
 
 def topic_sizes(labels: Integers, num_topics: int) -> Integers:

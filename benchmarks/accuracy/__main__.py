@@ -36,7 +36,7 @@ def _left_out(rows: list[dict], every: list[cases.Case], jobs: int) -> list[dict
 @click.option("--jobs", default=2, help="Corpora measured at once, each on one thread.")
 def main(corpora: Path, parts: tuple[str, ...], jobs: int) -> None:
     """Print the tables of the given parts, by default all. Finished measurements are reused."""
-    real = list(cases.real_cases(corpora))
+    real = [*cases.real_cases(corpora), *cases.debian_cases()]
     default = partial(measure, f"default-{code_version()}", ours.run_default, jobs=jobs)
     for part in parts or PARTS:
         print(f"## {part}\n")
@@ -46,7 +46,8 @@ def main(corpora: Path, parts: tuple[str, ...], jobs: int) -> None:
             rows = _left_out(default(real), real, jobs)
             whole = [row for row in rows if row["group"] in tables.WHOLE]
             shown = ["Each family left out of the fit:", tables.summary(rows), tables.topic_quality(whole)]
-            shown += [tables.each_corpus(whole), "Corpora that take no part in the fit:"]
+            shown += [tables.by_verdict(whole), tables.each_corpus(whole)]
+            shown += ["Corpora that take no part in the fit:"]
             tuning, known = (
                 fitting.fit(default(real)),
                 default([*cases.planted_cases(), *cases.null_cases(corpora)]),

@@ -14,6 +14,7 @@ from gensim_rg.inputs.corpus import Corpus, as_corpus, compact
 
 from ..corpora import read_labelled, read_raw
 from ..planted import Planted, plant, plant_classes, plant_pairs, shuffle_tokens
+from . import debian
 
 # Corpora that share documents or a publisher form one family, and are left out of the tuning together.
 FAMILIES = {
@@ -68,6 +69,7 @@ LADDER_CLASS_SIZES = {  # at most this many documents from each class
     "lenta10": (100, 450),
     "livedoor9": (60, 300),
 }
+_DEBIAN_LADDER_CLASSES, _DEBIAN_CLASS_SIZE = (3, 6, 14, 28), 300
 _SMALLEST_CLASS = 20
 _MIN_DOCUMENTS_PER_WORD = 3
 
@@ -193,6 +195,18 @@ def real_cases(folder: Path) -> Iterator[Case]:
         for num_classes, size in itertools.product(class_counts, LADDER_CLASS_SIZES[name]):
             load = functools.partial(_ladder, folder, name, num_classes, size)
             yield Case(f"{name}-{num_classes}x{size}", "tokenised ladder", FAMILIES[name], load)
+
+
+def debian_cases() -> Iterator[Case]:
+    """Corpora that were made after the method was designed, most with very unequal classes, and ladders."""
+    folder = debian.corpora_folder()
+    for name in debian.SOURCES:
+        family, num_labels = name.split("_")[0], len(set(read_raw(folder, name)[0]))
+        yield Case(name, "Debian", family, functools.partial(raw_sample, folder, name))
+        for num_classes in _DEBIAN_LADDER_CLASSES:
+            if num_classes < num_labels - 1:
+                load = functools.partial(_raw_ladder, folder, name, num_classes, _DEBIAN_CLASS_SIZE)
+                yield Case(f"{name}-{num_classes}x{_DEBIAN_CLASS_SIZE}", "Debian ladder", family, load)
 
 
 def planted_cases() -> Iterator[Case]:

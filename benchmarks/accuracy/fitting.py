@@ -1,9 +1,10 @@
-"""Fitting the score's weights and the interval's level, also with each family of corpora left out."""
+"""Fitting the score's weights and the interval's levels, also with each family of corpora left out."""
 
 import numpy as np
 from scipy import optimize, special
 
-from gensim_rg.engine.coupling.support import Evidence, answer
+from gensim_rg.engine.coupling.replication import mostly_stable
+from gensim_rg.engine.coupling.support import Evidence, interval, peak
 from gensim_rg.engine.coupling.tuning import Tuning
 
 from .tables import WHOLE, miss, reaches
@@ -11,7 +12,6 @@ from .tables import WHOLE, miss, reaches
 _LABEL_NOISE = 0.3  # in doublings: a size this far from the labels' is nearly as right
 _TERMS = "cohesion", "halves_by_size", "runs", "imbalance", "size"
 _COVERAGE = 0.8
-_LEVELS = np.arange(0.95, 0, -0.01)
 
 
 def evidence_of(row: dict) -> Evidence:
@@ -41,28 +41,38 @@ def likeliest_weights(rows: list[dict], kinds: list, names: tuple[str, ...]) -> 
     return Tuning(**dict(zip(names, weights, strict=True)))
 
 
+def covering_level(rows: list[dict], tuning: Tuning) -> float:
+    """The highest level at which the interval of one more such case reaches its labels four times in five."""
+    supports = [evidence_of(row).support(tuning) for row in rows]
+    for level in range(95, 0, -1):
+        intervals = (interval(support, level / 100) for support in supports)
+        if sum(map(reaches, rows, intervals)) >= _COVERAGE * (len(rows) + 1):
+            break
+    return level / 100
+
+
+def _is_stable(row: dict) -> bool:
+    """At the size that the shipped weights gave, which the others' is nearly always near."""
+    return mostly_stable(np.array(row["stability"]))
+
+
 def fit(rows: list[dict]) -> Tuning:
-    """The weights, and the highest level at which each group's intervals reach 80% of its labels."""
+    """The levels rest on the whole corpora alone, since the ladders are easier."""
     rows = [row for row in rows if row["evidence"]]
     tuning = likeliest_weights(rows, [row["group"] in WHOLE for row in rows], _TERMS)
-    groups = [
-        [(row, evidence_of(row).support(tuning)) for row in rows if row["group"] == name]
-        for name in {row["group"] for row in rows}
-    ]
-    for level in _LEVELS:
-        tuning = tuning._replace(interval_level=round(float(level), 2))
-        reached = ([reaches(row, answer(support, tuning)[1]) for row, support in each] for each in groups)
-        if min(map(np.mean, reached)) >= _COVERAGE:
-            break
-    return tuning
+    whole = [row for row in rows if row["group"] in WHOLE]
+    return tuning._replace(
+        stable_level=covering_level([row for row in whole if _is_stable(row)], tuning),
+        unstable_level=covering_level([row for row in whole if not _is_stable(row)], tuning),
+    )
 
 
 def answered(row: dict, tuning: Tuning) -> dict:
     """The row with the answer and interval that these weights give. One with a tail or rank keeps its own."""
     if not row["evidence"] or row["has_tail_or_rank"]:
         return row
-    size, interval = answer(evidence_of(row).support(tuning), tuning)
-    return row | {"answer": size, "interval": interval}
+    support, level = evidence_of(row).support(tuning), tuning.interval_level(_is_stable(row))
+    return row | {"answer": peak(support), "interval": interval(support, level)}
 
 
 def left_out(rows: list[dict]) -> list[dict]:

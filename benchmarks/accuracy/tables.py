@@ -12,7 +12,8 @@ from gensim_rg.engine.coupling.replication import STABLE
 from ..markdown import markdown
 from .ours import VARIANTS, agree
 
-WHOLE = ("raw", "tokenised")
+PUBLISHED = ("raw", "tokenised")
+WHOLE = (*PUBLISHED, "Debian")
 
 
 def miss(row: dict, answer: Any) -> Any:
@@ -29,8 +30,8 @@ def _grouped(rows: list[dict]) -> dict[str, list[dict]]:
     groups = defaultdict(list)
     for row in rows:
         groups[row["group"]].append(row)
-    if all(name in groups for name in WHOLE):
-        return {"raw and tokenised": [row for name in WHOLE for row in groups[name]], **groups}
+    if all(name in groups for name in PUBLISHED):
+        return {"raw and tokenised": [row for name in PUBLISHED for row in groups[name]], **groups}
     return groups
 
 
@@ -72,6 +73,16 @@ def topic_quality(rows: list[dict]) -> str:
         shares = (f"{matches[kind].mean():.0%} of {kind.sum()}" for kind in (is_stable, ~is_stable))
         lines.append((name, *(_mean([row[key] for row in group], ".3f") for key in ("ami", "ari")), *shares))
     return markdown(("Corpora", "AMI", "ARI", "Stable topics that match a class", "Unstable ones"), lines)
+
+
+def by_verdict(rows: list[dict]) -> str:
+    """Whether "no clear number" marks the worse answers."""
+    lines = []
+    for verdict, is_clear in (("A number", True), ("No clear number", False)):
+        group = [row for row in rows if row["is_clear"] == is_clear]
+        misses, matches = [miss(row, row["answer"]) for row in group], [row["ari"] for row in group]
+        lines.append((verdict, len(group), _mean(misses), _mean(matches)))
+    return markdown(("Verdict", "Corpora", "Miss", "ARI"), lines)
 
 
 def each_corpus(rows: list[dict]) -> str:

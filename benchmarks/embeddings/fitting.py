@@ -1,28 +1,21 @@
 """The score's weights for embeddings. Only cohesion and the agreement of halves count."""
 
-from gensim_rg.engine.coupling.support import answer
+from gensim_rg.engine.coupling.support import interval, peak
 from gensim_rg.engine.coupling.tuning import Tuning
 
-from ..accuracy.fitting import evidence_of, likeliest_weights
-from ..accuracy.tables import reaches
-
-_COVERAGE = 0.8
+from ..accuracy.fitting import covering_level, evidence_of, likeliest_weights
 
 
 def answered(row: dict, tuning: Tuning) -> tuple[int, tuple[int, int]]:
-    return answer(evidence_of(row).support(tuning), tuning)
+    support = evidence_of(row).support(tuning)
+    return peak(support), interval(support, tuning.stable_level)
 
 
 def fit(rows: list[dict]) -> Tuning:
-    """The likeliest weights, with each group counting alike, and the level that covers four cases in five."""
+    """The likeliest weights, with each group counting alike, and one level for every interval."""
     tuning = likeliest_weights(rows, [row["group"] for row in rows], ("cohesion", "halves"))
-    supports = [evidence_of(row).support(tuning) for row in rows]
-    for level in range(95, 0, -1):
-        tuning = tuning._replace(interval_level=level / 100)
-        intervals = (answer(support, tuning)[1] for support in supports)
-        if sum(map(reaches, rows, intervals)) >= _COVERAGE * (len(rows) + 1):
-            break
-    return tuning
+    level = covering_level(rows, tuning)
+    return tuning._replace(stable_level=level, unstable_level=level)
 
 
 def left_out(rows: list[dict]) -> dict[str, tuple[int, tuple[int, int]]]:

@@ -10,7 +10,7 @@ from ..engine.coupling.modes import CLEAR_GAP
 from ..engine.coupling.rank import Rank
 from ..engine.coupling.replication import mostly_stable
 from ..engine.coupling.search import Search
-from ..engine.coupling.support import answer
+from ..engine.coupling.support import peak
 from ..inputs.corpus import Corpus
 from ..results.curve import Curve
 from ..runtime.arrays import Mask
@@ -46,7 +46,7 @@ def by_rank(
     gaps = found.evidence.gaps
     if rank.size > len(gaps):
         return None
-    own, _ = answer(found.evidence.support(found.tuning))
+    own = peak(found.evidence.support(found.tuning))
     has_gap = gaps[own - 1] >= CLEAR_GAP
     if has_gap and own != rank.size:
         has_words = rank.coupling.within(found.flow.modes.vectors[:, :own]).values > _OWN_WORDS * rank.edge

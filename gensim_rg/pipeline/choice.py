@@ -8,7 +8,7 @@ import numpy as np
 from ..engine.coupling.flow import ladder
 from ..engine.coupling.replication import STABLE, mostly_stable
 from ..engine.coupling.search import Search
-from ..engine.coupling.support import answer, other_scales
+from ..engine.coupling.support import interval, other_scales, peak
 from ..results.curve import Curve
 from ..results.suggestion import Estimate
 from ..runtime.arrays import Floats, Integers
@@ -30,18 +30,22 @@ class Choice:
     @classmethod
     def of(cls, found: Search, curves: dict[str, Curve]) -> Self:
         tuning, support = found.tuning, found.evidence.support(found.tuning)
+        size = peak(support)
+        # This also visits that size, before any other that is not on the ladder.
+        level = tuning.interval_level(mostly_stable(found.stability(size)))
         supports = zip(curves, (evidence.support(tuning) for evidence in found.by_model), strict=True)
-        estimates = {name: Estimate(*answer(own, tuning), curves[name], own) for name, own in supports}
-        size, interval = answer(support, tuning, also=[each.num_topics for each in estimates.values()])
-        found.stability(size)  # visits that size, before any other that is not on the ladder
+        estimates = {
+            name: Estimate(peak(own), interval(own, level), curves[name], own) for name, own in supports
+        }
+        ends = interval(support, level, also=[each.num_topics for each in estimates.values()])
         finest = found.finest(len(support), also=[size])
-        return cls(size, interval, support, estimates, other_scales(found.evidence, support), finest)
+        return cls(size, ends, support, estimates, other_scales(found.evidence, support), finest)
 
     def at_rank(self, found: Search, most: int, stability: Floats) -> "Choice":
         """For topics that leave only noise, so that finer ones could be no more than their mixtures."""
         finest = self.num_topics if mostly_stable(stability) else found.finest(self.num_topics - 1)
-        interval = self.interval[0], min(max(self.interval[1], most), len(self.support))
-        return replace(self, interval=interval, finest=finest)
+        ends = self.interval[0], min(max(self.interval[1], most), len(self.support))
+        return replace(self, interval=ends, finest=finest)
 
     def moved_to(
         self, found: Search, size: int, stability: Floats, is_regrouped: bool, most: int
@@ -65,8 +69,8 @@ class Choice:
 
         estimates = {}
         for name, each in self.estimates.items():
-            number, interval, support = with_shift(each)
-            estimates[name] = Estimate(number, interval, each.curve, support)
+            number, ends, support = with_shift(each)
+            estimates[name] = Estimate(number, ends, each.curve, support)
         # The flow's sizes between the two answers give way to merges of the grown topics.
         if self.finest > size and not is_regrouped:
             finest = self.finest

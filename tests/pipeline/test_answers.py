@@ -9,6 +9,7 @@ import gensim_rg as rg
 from benchmarks.accuracy.ours import train
 from benchmarks.corpora import read_labelled
 from benchmarks.planted import plant, shuffle_tokens
+from gensim_rg.engine.coupling.tuning import TUNED
 from gensim_rg.inputs import sampling
 
 
@@ -72,6 +73,13 @@ def test_stop_words_hardly_matter_and_do_not_head_the_topics(lee):
 def test_the_interval_reaches_the_sections_of_real_news(shared):
     low, high = rg.suggest(corpus=read_labelled(shared / "corpora", "bbc5")[1]).interval
     assert low <= 5 <= high <= 4 * low  # 15 or 16, by seed
+
+
+def test_the_interval_reaches_further_where_the_topics_do_not_replicate(lee):
+    with pytest.warns(rg.TopicWarning, match="came back"):
+        suggestion = rg.suggest(corpus=lee[::2])
+    shares, (low, high) = suggestion.support / suggestion.support.max(), suggestion.interval
+    assert shares[high] < TUNED.unstable_level <= shares[[low - 1, high - 1]].min() < TUNED.stable_level
 
 
 def test_every_cut_shares_out_the_corpus(texts):

@@ -16,7 +16,7 @@ from .flow import Flow, Level, ladder
 from .modes import CLEAR_GAP, Modes, slow_modes
 from .neighbours import nearest
 from .replication import Replication, mostly_stable
-from .support import Evidence, answer
+from .support import Evidence, peak
 from .tuning import FOR_EMBEDDINGS, TUNED, Tuning
 from .vectors import Vectors
 
@@ -54,7 +54,7 @@ class Search:
         support = self.evidence.support(self.tuning)
         near = _NEAR_IF_ISOLATED if self.flow.modes.values[len(support) - 1] >= _ISOLATED else _NEAR_THE_TOP
         # Spreading pulls the peak of a score that rises to the end back from it, so the height counts too.
-        return bool(max(answer(support)[0] / len(support), support[-1] / support.max()) > near)
+        return bool(max(peak(support) / len(support), support[-1] / support.max()) > near)
 
     def with_gaps(self, gaps: Floats) -> "Search":
         evidence, *by_model = (replace(each, gaps=gaps) for each in (self.evidence, *self.by_model))

@@ -64,15 +64,19 @@ class Evidence:
         return np.concatenate([[0], weights / weights.sum()])
 
 
-def answer(support: Floats, tuning: Tuning = TUNED, also: Sequence[int] = ()) -> tuple[int, tuple[int, int]]:
-    """The highest peak, and the range of the sizes with a good share of its support, which holds `also`."""
-    plausible = [*(np.flatnonzero(support >= tuning.interval_level * support.max()) + 1).tolist(), *also]
-    return int(support.argmax()) + 1, (min(plausible), max(plausible))
+def peak(support: Floats) -> int:
+    return int(support.argmax()) + 1
+
+
+def interval(support: Floats, level: float, also: Sequence[int] = ()) -> tuple[int, int]:
+    """The range of the sizes with this share of the peak's support, and of `also`."""
+    plausible = [*(np.flatnonzero(support >= level * support.max()) + 1).tolist(), *also]
+    return min(plausible), max(plausible)
 
 
 def other_scales(evidence: Evidence, support: Floats) -> tuple[int, ...]:
     """Sizes apart from the answer with a clear gap, or that lead the support for some way around them."""
-    sizes, scales = np.arange(1, len(support) + 1), [int(support.argmax()) + 1]
+    sizes, scales = np.arange(1, len(support) + 1), [peak(support)]
     is_near = np.maximum(sizes[:, None], sizes) <= _DISTINCT * np.minimum(sizes[:, None], sizes)
     is_peak = (support >= (is_near * support).max(axis=1)) & (support >= _LOCAL_PEAK * support.max())
     candidates = sizes[(is_peak | (evidence.gaps >= CLEAR_GAP)) & (sizes > 1)]

@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class Tuning(NamedTuple):
-    """The weight of each of `Evidence.terms`, and the share of the peak's support that ends the interval."""
+    """The weight of each of `Evidence.terms`, and the shares of the peak's support that end the interval.
+
+    Where most topics at the peak do not replicate, it lies further from the truth, so its level is lower.
+    """
 
     cohesion: float = 0
     halves: float = 0
@@ -12,9 +15,21 @@ class Tuning(NamedTuple):
     runs: float = 0
     imbalance: float = 0
     size: float = 0
-    interval_level: float = 1
+    stable_level: float = 1
+    unstable_level: float = 1
+
+    def interval_level(self, is_stable: bool) -> float:
+        return self.stable_level if is_stable else self.unstable_level
 
 
-TUNED = Tuning(cohesion=6.6, halves_by_size=2.71, runs=0.61, imbalance=-6.77, size=-0.55, interval_level=0.8)
+TUNED = Tuning(
+    cohesion=5.51,
+    halves_by_size=2.14,
+    runs=0.78,
+    imbalance=-3.58,
+    size=-0.59,
+    stable_level=0.7,
+    unstable_level=0.59,
+)
 # From `python -m benchmarks.embeddings CORPORA VECTORS fit`.
-FOR_EMBEDDINGS = Tuning(cohesion=5.12, halves=3.19, interval_level=0.81)
+FOR_EMBEDDINGS = Tuning(cohesion=5.12, halves=3.19, stable_level=0.81, unstable_level=0.81)

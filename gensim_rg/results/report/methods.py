@@ -178,13 +178,15 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
         "the documents settle, and were pooled.",
         "The same flow was run, without the models, on disjoint random halves of the documents.",
     ]
+    lower = f" ({tuning.unstable_level:.0%} where most topics there do not replicate)"
     choice = [
         f"Each size was scored by {_TERMS_OF_VECTORS if has_vectors else _TERMS}, with weights fitted on "
         "labelled public corpora. The scores, interpolated, smoothed over nearby sizes and raised at any "
         "clear spectral gap, give the support for each number of topics, and we took its highest peak.",
-        f"The plausible range spans the sizes with at least {tuning.interval_level:.0%} of the peak's "
-        "support, and each model's own answer. It is calibrated to hold the number of categories that "
-        "people gave such corpora about four times in five, and is not a confidence interval.",
+        f"The plausible range spans the sizes with at least {tuning.stable_level:.0%} of the peak's support"
+        f"{lower * (tuning.unstable_level < tuning.stable_level)}, and each model's own answer. It is "
+        "calibrated to hold the number of categories that people gave such corpora about four times in five, "
+        "and is not a confidence interval.",
         "A topic's stability is the least Jaccard overlap in documents among it and its best match in "
         f"each half; above {STABLE:g}, it replicates. The topics' words were fitted by "
         "expectation-maximization, given each document's main topic.",

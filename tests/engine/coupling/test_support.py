@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gensim_rg.engine.coupling.flow import ladder
-from gensim_rg.engine.coupling.support import Evidence, answer, other_scales
+from gensim_rg.engine.coupling.support import Evidence, interval, other_scales, peak
 from gensim_rg.engine.coupling.tuning import TUNED
 
 SIZES = np.array(ladder(200)[::-1])
@@ -33,10 +33,10 @@ def evidence(gaps=(), **changes):
 )
 def test_each_measurement_draws_the_answer_to_its_best_size(changes):
     support = evidence(**changes).support()
-    best, (low, high) = answer(support)
+    best, (low, high) = peak(support), interval(support, 0.8)
     assert (support[0], support.sum()) == (0, pytest.approx(1))
     assert best == support.argmax() + 1 == pytest.approx(19, abs=1)
-    assert support[[low - 1, high - 1]].min() >= TUNED.interval_level * support.max() > support[high]
+    assert support[[low - 1, high - 1]].min() >= 0.8 * support.max() > support[high]
 
 
 def test_the_support_equals_the_formula():
@@ -50,15 +50,15 @@ def test_the_support_equals_the_formula():
 
 def test_a_sharp_gap_decides_and_a_weaker_one_is_another_scale():
     measured = evidence({37: 80, 4: 8}, cohesion=0.3 + 0.3 * hill(9))
-    assert answer(measured.support()) == (37, (37, 37))
+    assert (peak(measured.support()), interval(measured.support(), TUNED.unstable_level)) == (37, (37, 37))
     assert other_scales(measured, measured.support()) == (4,)
 
 
 def test_a_second_hill_is_another_scale():
     measured = evidence(cohesion=0.2 + 0.4 * np.maximum(hill(4, 0.2), hill(62, 0.2)))
-    found = sorted([answer(measured.support())[0], *other_scales(measured, measured.support())])
+    found = sorted([peak(measured.support()), *other_scales(measured, measured.support())])
     assert found == pytest.approx([4, 62], abs=1)
 
 
 def test_the_interval_holds_each_models_own_answer():
-    assert answer(evidence({37: 80}).support(), also=[12, 37])[1] == (12, 37)
+    assert interval(evidence({37: 80}).support(), 0.8, also=[12, 37]) == (12, 37)

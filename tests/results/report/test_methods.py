@@ -27,7 +27,7 @@ def test_the_methods_tell_the_run(reviews):
         f"from {reviews.evidence.sizes[-1]} topics to 2",
         "founded new topics",
         "highest peak",
-        f"at least {TUNED.interval_level:.0%} of the peak",
+        f"at least {TUNED.stable_level:.0%} of the peak",
         "not a confidence interval",
         "This gave 3 topics",
     ):

@@ -70,10 +70,11 @@ def near_copies(counts: Sparse, all_words: Sparse) -> Mask:
     steps = 1 + sizes[pairs].sum() // _ENTRIES_PER_COMPARISON
     for words in (counts, all_words):
         pairs = np.concatenate([part[_are_near(words, part)] for part in np.array_split(pairs, steps)])
-    return np.asarray(_least_in_group(_groups(pairs, len(sizes)), sizes) != np.arange(len(sizes)))
+    return np.asarray(_least_in_group(connected_groups(pairs, len(sizes)), sizes) != np.arange(len(sizes)))
 
 
-def _groups(pairs: Integers, size: int) -> Integers:
+def connected_groups(pairs: Integers, size: int) -> Integers:
+    """The group of each of `size` rows, numbered from 0, when the rows of each pair are joined."""
     links = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), (size, size))
     return np.asarray(connected_components(links, directed=False)[1])
 
@@ -90,7 +91,7 @@ def _with_originals(counts: Sparse, pairs: Integers) -> Integers:
 
     Edited copies lie nearer to their original than to each other, and a bucket seldom pairs them with it.
     """
-    families = _groups(pairs, counts.shape[0])
+    families = connected_groups(pairs, counts.shape[0])
     sizes = np.bincount(families)
     rows = np.flatnonzero(sizes[families] > 2)
     families, members = families[rows], counts[rows]

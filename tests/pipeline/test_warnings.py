@@ -28,7 +28,7 @@ def test_few_documents_without_topics():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_an_answer_near_the_largest_model_that_the_corpus_allows(seed):
-    texts = [[f"{i % 30}w{word}" for word in range(6) if word != i // 30] for i in range(60)]
+    texts = [[f"{i % 30}w{word}" for word in ("000112345", "012334455")[i // 30]] for i in range(60)]
     assert_warns("there may be more topics", corpus=texts, start_topics=32, random_state=seed)
 
 

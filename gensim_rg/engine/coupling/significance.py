@@ -1,14 +1,13 @@
 """Whether a corpus has any topics at all."""
 
-from copy import deepcopy
-
 import numpy as np
 from scipy import sparse
 
 from ...inputs.corpus import Corpus, compact
-from ...runtime.arrays import Floats, Sparse
+from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.parallel import run_slices
 from ..em import Factors
+from .edited_copies import without_edited_copies
 from .weighting import with_values
 
 SIGNIFICANT = 5.0  # standard deviations; generous, because the two halves are not independent
@@ -27,18 +26,21 @@ def topic_signal(corpus: Corpus, rng: np.random.Generator) -> float:
     Any model finds topics in the documents that it was fitted to, even shuffled ones. So a small
     model is fitted to each half of the documents and tried on the other half, as it is and shuffled.
     """
-    counts = _token_sample(corpus, rng)
-    if counts.shape[0] < 4:
+    rows = rng.permutation(np.flatnonzero(np.diff(corpus.counts.indptr) > 1))[:_MAX_DOCUMENTS]
+    if len(rows) < 4:
         raise ValueError(
-            f"Only {counts.shape[0]} document(s) hold two different words, too few to look for topics in. "
+            f"Only {len(rows)} document(s) hold two different words, too few to look for topics in. "
             "Split long texts into paragraphs or chapters."
         )
-    if counts.shape[0] >= 3 * _GLANCE:
-        few = counts[:_GLANCE]
-        signal = _signal(compact(few[:, np.flatnonzero(few.sum(axis=0))]), deepcopy(rng))
-        if signal > _OVERWHELMING:
-            return signal
-    return _signal(counts, rng)
+    longest = _MAX_TOKENS / len(rows)
+
+    def signal_in(rows: Integers) -> float:
+        # A copy in the other half would pass for a topic.
+        return _signal(_thinned(without_edited_copies(corpus.counts[rows]), longest, rng), rng)
+
+    if len(rows) >= 3 * _GLANCE and (signal := signal_in(rows[:_GLANCE])) > _OVERWHELMING:
+        return signal
+    return signal_in(rows)
 
 
 def _signal(counts: Sparse, rng: np.random.Generator) -> float:
@@ -75,15 +77,10 @@ def _shuffled(counts: Sparse, rng: np.random.Generator) -> Sparse:
     return compact(sparse.csr_array((ones, (rows, rng.permutation(words))), shape=counts.shape))
 
 
-def _token_sample(corpus: Corpus, rng: np.random.Generator) -> Sparse:
-    """Whole counts of random documents, the long ones thinned so that `_MAX_TOKENS` is not passed."""
-    rows = np.flatnonzero(np.diff(corpus.counts.indptr) > 1)
-    # A copy in the other half would pass for a topic. If most documents are copies, they are the topics.
-    distinct = rows[np.unique((corpus.counts @ rng.random(corpus.num_words))[rows], return_index=True)[1]]
-    rows = rng.permutation(distinct if 2 * len(distinct) > len(rows) else rows)[:_MAX_DOCUMENTS]
-    counts = corpus.counts[rows]
-    kept = np.minimum(1, _MAX_TOKENS / max(len(rows), 1) / corpus.lengths[rows])
+def _thinned(counts: Sparse, longest: float, rng: np.random.Generator) -> Sparse:
+    """Whole counts of the words in use, with random tokens left out of the longer documents."""
+    kept = np.minimum(1, longest / counts.sum(axis=1))
     tokens = rng.binomial(np.ceil(counts.data).astype(np.int64), np.repeat(kept, np.diff(counts.indptr)))
     counts.data = tokens.astype(np.float32)
     counts.eliminate_zeros()
-    return counts[np.flatnonzero(np.diff(counts.indptr) > 1)]
+    return compact(counts[np.flatnonzero(np.diff(counts.indptr) > 1)][:, np.flatnonzero(counts.sum(axis=0))])

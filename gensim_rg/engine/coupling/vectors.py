@@ -34,10 +34,15 @@ def word_vectors(counts: Sparse, ignored: Mask, spelling: Sparse | None) -> Vect
     """
     counts = with_values(counts.copy(), counts.data * ~ignored[counts.indices])
     counts.eliminate_zeros()
-    parts = [_tf_idf(counts, _WORDS_KEPT)]
+    parts = [_shared_tf_idf(counts, _WORDS_KEPT)]
     if spelling is not None and spelling.nnz:
-        parts.append(_tf_idf(compact(counts @ spelling), _LETTER_GROUPS_KEPT))
+        parts.append(_shared_tf_idf(compact(counts @ spelling), _LETTER_GROUPS_KEPT))
     return compact(sparse.hstack(parts, format="csr"))
+
+
+def fingerprints(counts: Sparse) -> Vectors:
+    """Each document's heaviest words at length 1, so that a copy is as near however long the two are."""
+    return _normalised(_heaviest(_tf_idf(counts.copy()), _WORDS_KEPT))
 
 
 def unit_rows(rows: Floats) -> Floats:
@@ -139,12 +144,23 @@ def arrays_of(vectors: Vectors) -> Any:
     return vectors.indptr, vectors.indices, vectors.data
 
 
-def _tf_idf(counts: Sparse, num_kept: int) -> Sparse:
+def _shared_tf_idf(counts: Sparse, num_kept: int) -> Sparse:
+    is_shared = np.bincount(counts.indices, minlength=counts.shape[1]) > 1  # the others link nothing
+    return _heaviest(compact(_normalised(_tf_idf(counts))[:, np.flatnonzero(is_shared)]), num_kept)
+
+
+def _tf_idf(counts: Sparse) -> Sparse:
     spread = np.bincount(counts.indices, minlength=counts.shape[1])
     rarity = np.log((counts.shape[0] + 1) / np.maximum(spread, 1)).astype(np.float32)
-    weights = with_values(counts, np.log2(1 + counts.data) * rarity[counts.indices])
+    return with_values(counts, np.log2(1 + counts.data) * rarity[counts.indices])
+
+
+def _normalised(weights: Sparse) -> Sparse:
     weights.data /= np.repeat(np.sqrt(squared_lengths(weights)), np.diff(weights.indptr))
-    weights = compact(weights[:, np.flatnonzero(spread > 1)])  # what one document alone holds links nothing
+    return weights
+
+
+def _heaviest(weights: Sparse, num_kept: int) -> Sparse:
     _zero_all_but_heaviest(weights.indptr, weights.data, num_kept)
     weights.eliminate_zeros()
     return weights

@@ -13,11 +13,12 @@ from ..engine.coupling.search import Search
 from ..engine.coupling.support import peak
 from ..inputs.corpus import Corpus
 from ..results.curve import Curve
-from ..runtime.arrays import Mask
+from ..runtime.arrays import Integers, Mask
 from .choice import Choice
 from .whole_corpus import Level
 
 _OWN_WORDS = 0.5  # of the noise's edge: the least mode of a group that is no mixture
+_IDLE = 0.1  # of the documents in the flow's smallest topic
 _COPIED = 0.75  # of a document's words
 
 
@@ -58,10 +59,17 @@ def by_rank(
     mixtures = Mixtures.fit(corpus, ignored, rank)
     if has_gap and own == rank.size - 1 and not mixtures.has_subject_across(found.flow.at(own).pooled):
         return None
+    labels = mixtures.labels()
+    if has_gap and own == rank.size and _smallest(labels) < _IDLE * _smallest(found.flow.at(own).pooled):
+        return None  # among many topics, free EM can join two and leave another idle
     stability = mixtures.stability(found.replication.rows, rng)
     is_sound = mostly_stable(stability) and mixtures.each_leads_a_document()
     if own != rank.size and not is_sound and mostly_stable(found.stability(own)):
         return None
     found = found.with_gaps(rank.gaps(gaps))
     choice = Choice.of(found, curves).at_rank(found, rank.most, stability)
-    return found, choice, Level(mixtures.labels(), stability, mixtures)
+    return found, choice, Level(labels, stability, mixtures)
+
+
+def _smallest(labels: Integers) -> int:
+    return int(np.bincount(labels).min())

@@ -10,7 +10,7 @@ from gensim_rg.engine.coupling import rank
 from gensim_rg.engine.coupling.mixtures import Mixtures
 from gensim_rg.engine.coupling.significance import SIGNIFICANT, topic_signal
 from gensim_rg.inputs import sampling
-from gensim_rg.inputs.corpus import as_corpus
+from gensim_rg.inputs.corpus import as_corpus, compact
 from gensim_rg.pipeline.by_rank import has_rare_topics
 from gensim_rg.runtime.seeds import stream
 
@@ -70,6 +70,23 @@ def test_a_rank_that_edited_copies_make_shows_no_topics():
     corpus = as_corpus(texts)
     found = rank.find_rank(corpus.counts, np.random.default_rng(0))
     assert found.size == 2 and not has_rare_topics(found, corpus, np.zeros(corpus.num_words, bool))
+
+
+def test_none_of_many_separate_topics_is_left_idle():
+    rng, zipf = np.random.default_rng(0), 1 / np.arange(1, 1001)
+    topics, labels = rng.dirichlet(50 * zipf / zipf.sum(), 100), rng.integers(100, size=4000)
+    suggestion = rg.suggest(corpus=compact(rng.multinomial(150, topics[labels])))
+    assert suggestion.interval == (100, 100)
+    assert adjusted_rand_score(labels, suggestion.labels()) == 1
+
+
+@pytest.mark.filterwarnings("ignore:There is no clear number")
+def test_without_a_rank_too_small_topics_keep_out_of_the_dominant_one(monkeypatch):
+    monkeypatch.setattr(rank, "_LEAST_STRENGTH", np.inf)
+    planted = plant_classes(np.array([90] + [1] * 10), 3000, 12, 3000, filler=0, eta=0.05)
+    suggestion = rg.suggest(corpus=planted.counts)
+    assert suggestion.num_topics == 11
+    assert adjusted_rand_score(planted.labels, suggestion.labels()) > 0.9
 
 
 def test_common_words_in_varying_amounts_are_no_topic():

@@ -12,6 +12,7 @@ from .weighting import as_counts, damped
 
 _STARTING_STEPS, _FREE_STEPS = 3, 50
 _LOOSENING = 0.1  # a pseudo-count for each word, so that it can move to a topic whose documents lack it
+_PULL = 20  # pseudo-counts, times the share by which a topic passes half of the corpus
 
 
 class WordCounter:
@@ -37,9 +38,12 @@ class WordCounter:
         Rare words weigh most in the flow, so it gives a document with a little of a rare subject to that one.
         """
         factors = self._counted_from(labels, int(labels.max()) + 1)
-        with Fit(factors) as fit:
-            for _ in range(_FREE_STEPS):
-                fit.iterate()
+        if dominant_prior(factors).any():
+            relaxed(factors, _FREE_STEPS)
+        else:
+            with Fit(factors) as fit:
+                for _ in range(_FREE_STEPS):
+                    fit.iterate()
         likeliest = factors.document_table.argmax(axis=1)
         return likeliest if np.bincount(likeliest, minlength=factors.num_topics).all() else labels
 
@@ -60,6 +64,17 @@ class WordCounter:
         factors = Factors.built(self._damped, size, lambda _: np.float32(_LOOSENING / size))
         factors.add_documents_to(labels)
         return factors
+
+
+def relaxed(factors: Factors, steps: int) -> Factors:
+    for _ in range(steps):
+        factors.relax(1, dominant_prior(factors))
+    return factors
+
+
+def dominant_prior(factors: Factors) -> Floats:
+    """Favours a dominant topic, or the small ones would learn the chance words of its many documents."""
+    return np.asarray(_PULL * np.maximum(factors.masses / factors.masses.sum() - 0.5, 0))
 
 
 def as_stage(factors: Factors, source: Corpus, nodes: Integers, stability: Floats) -> Stage:

@@ -83,6 +83,7 @@ def by_coupling(
         found, choice, chosen = ranked
         record["rank"] = chosen.size
     else:
+        found = found.without_outer_gap()
         choice = Choice.of(found, curves)
         chosen = level_at(choice.num_topics)
         if embeddings is None and found.evidence.gaps[chosen.size - 1] >= CLEAR_GAP:
@@ -92,10 +93,12 @@ def by_coupling(
     with all_documents(documents, used.counts) as shards:
         if embeddings is None and not documents.num_passages:
             chosen = with_tail(chosen, used.counts, documents, shards, stream(seed, "tail"))
+        most = min(chosen.size + chosen.num_unseen, most_topics(sample.num_words))
         if chosen.num_grown:
-            most = min(chosen.size + chosen.num_unseen, most_topics(sample.num_words))
             choice = choice.moved_to(found, chosen.size, chosen.stability, chosen.is_regrouped, most)
             record["tail"] = {"flow_topics": sampled_size, "grown": chosen.num_grown}
+        elif not ranked:
+            choice = choice.reaching(min(most, len(choice.support)))
         source = max(solutions, key=lambda name: len(solutions[name].live))
         live = solutions[source].live
         sizes = choice.sizes_to_keep(found.evidence.sizes, min(len(live), len(linked)), sampled_size)

@@ -44,8 +44,11 @@ class Choice:
     def at_rank(self, found: Search, most: int, stability: Floats) -> "Choice":
         """For topics that leave only noise, so that finer ones could be no more than their mixtures."""
         finest = self.num_topics if mostly_stable(stability) else found.finest(self.num_topics - 1)
-        ends = self.interval[0], min(max(self.interval[1], most), len(self.support))
-        return replace(self, interval=ends, finest=finest)
+        return replace(self.reaching(min(most, len(self.support))), finest=finest)
+
+    def reaching(self, most: int) -> "Choice":
+        """With an interval that allows for this many topics."""
+        return replace(self, interval=(self.interval[0], max(self.interval[1], most)))
 
     def moved_to(
         self, found: Search, size: int, stability: Floats, is_regrouped: bool, most: int

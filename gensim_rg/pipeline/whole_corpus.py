@@ -27,6 +27,7 @@ from ..runtime.simd import padded
 # The share of topics that must replicate, if most were grown. Formulaic text can be divided without end, and
 # few of its pieces do; but neither do the smallest subjects of a real tail.
 _STABLE_IF_ENDED, _STABLE_IF_ENDLESS = 1 / 3, 2 / 3
+_TINY_DOCUMENTS, _TINY_SHARE = 10, 1 / 3  # the second, of the mean topic
 _FOLDING_STEPS = 4
 _SMOOTHING = 0.5  # lets a topic keep the common words that its documents in the sample happened to lack
 _MIXED_STEPS, _MIXED_SMOOTHING = 10, 0.001
@@ -55,11 +56,13 @@ class Level:
     def num_unseen(self) -> int:
         """How many more topics the tail may hold.
 
-        A grown topic that half of its documents do not show is near the least that can be found, so others
-        are likely to lie just below it.
+        A grown topic that half of its documents do not show is near the least that can be found, and so is a
+        tiny one among larger. Others are likely to lie just below them.
         """
         num_unstable = int((self.stability[self.size - self.num_grown :] <= STABLE).sum())
-        return num_unstable // 2 + self.num_doubtful
+        sizes = np.bincount(self.labels)
+        num_tiny = int((sizes < min(_TINY_DOCUMENTS, _TINY_SHARE * sizes.mean())).sum())
+        return max(num_unstable // 2, num_tiny) + self.num_doubtful
 
     def inherited(self, labels: Integers, size: int) -> Floats:
         """The stability that other topics of the same documents can claim from these."""
@@ -109,8 +112,9 @@ def with_tail(
     # Rounds can add to the subjects only from documents beyond the sample.
     if documents.is_sampled:
         tail = grow(shards, held, subjects.labels, frequencies, ignored, rng, is_regrouped=True)
-        if grown := _joined(level, tail, sample, documents, rng):
-            return grown
+        grown = _joined(level, tail, sample, documents, rng)
+        if grown and grown.size > level.size:
+            return replace(grown, num_doubtful=subjects.num_doubtful)
     counter = WordCounter(Corpus(sample), ignored)
     return Level(subjects.labels, subjects.stability(rng), counter, subjects.size, subjects.num_doubtful)
 

@@ -101,6 +101,32 @@ def test_only_grown_topics_that_do_not_replicate_point_to_unseen_ones():
     assert unseen == [0, 0, 1, 2]
 
 
+def test_tiny_topics_among_large_ones_point_to_unseen_ones():
+    def unseen(sizes):
+        return whole_corpus.Level(np.repeat(range(4), sizes), np.ones(4), None).num_unseen
+
+    assert list(map(unseen, ([200, 100, 9, 5], [200, 100, 20, 10], [9, 8, 8, 7]))) == [2, 0, 0]
+
+
+@pytest.mark.filterwarnings("ignore:There is no clear number")
+@pytest.mark.parametrize("sample_size", [20_000, 2500])
+@pytest.mark.parametrize(("name", "num_classes"), [("agnews4", 4), ("stackoverflow20", 20)])
+def test_templated_messages_neither_hide_nor_shatter_the_text_beside_them(
+    shared, monkeypatch, name, num_classes, sample_size
+):
+    monkeypatch.setattr(sampling, "SAMPLE_DOCUMENTS", sample_size)
+    rng, (labels, texts) = np.random.default_rng(0), read_labelled(shared / "corpora", name)
+    rows, kinds = rng.permutation(len(texts))[:2400], rng.integers(5, size=1000)
+    slots = np.column_stack([np.zeros((1000, 3), int), rng.integers(100, size=(1000, 10))])
+    messages = [
+        [f"t{kind}s{slot}v{value}" for slot, value in enumerate(values)]
+        for kind, values in zip(kinds, slots, strict=True)
+    ]
+    found = rg.suggest(corpus=[texts[row] for row in rows] + messages)
+    assert found.interval[0] <= num_classes + 5 <= found.interval[1]
+    assert adjusted_rand_score(np.array(labels)[rows], found.labels()[:2400]) > 0.3
+
+
 def test_a_rare_subject_in_real_text_gets_a_topic_of_its_own(shared):
     news, papers = (read_labelled(shared / "corpora", name)[1] for name in ("agnews4", "ohsumed23"))
     found = rg.suggest(corpus=news + papers[:60])

@@ -11,11 +11,11 @@ from scipy import sparse
 from ...runtime.arrays import Floats, Integers, Sparse
 from ...runtime.parallel import side_by_side
 from ...runtime.progress import progress
-from .agreement import adjusted_rand, cohesion, concentration
+from .agreement import adjusted_rand, cohesion, concentration, shared_documents
 from .flow import Flow, Level, ladder
 from .modes import CLEAR_GAP, Modes, slow_modes
 from .neighbours import nearest
-from .replication import Replication, mostly_stable
+from .replication import STABLE, Replication, mostly_stable
 from .support import Evidence, peak
 from .tuning import FOR_EMBEDDINGS, TUNED, Tuning
 from .vectors import Vectors
@@ -29,6 +29,7 @@ _DOCUMENTS_PER_TOPIC = 3
 _ISOLATED = 0.68  # an eigenvalue this high is still a separate group of documents
 _FEWEST_SOURCES = 4  # with fewer, topics can only be asked to come back in other passages
 _NEAR_THE_TOP, _NEAR_IF_ISOLATED = 0.8, 0.5
+_FINER_SIZES, _FEWEST_PARTS = 5, 3  # how far a gap's topics are divided, and into how many
 
 
 class Graph(NamedTuple):
@@ -62,6 +63,24 @@ class Search:
 
     def stability(self, size: int) -> Floats:
         return self.replication.stability(self.flow.at(size).pooled, size)
+
+    def without_outer_gap(self) -> "Search":
+        """A gap does not decide if it only sets something apart, such as templates, from text of many topics.
+
+        Far finer sizes do not count, since topics of one word each replicate there in any short text.
+        """
+        gaps, size = self.evidence.gaps, peak(self.evidence.support(self.tuning))
+        finer = [each for each in self.evidence.sizes.tolist() if size < each <= _FINER_SIZES * (size + 2)]
+        if gaps[size - 1] > CLEAR_GAP and any(self._one_topic_divides(size, each) for each in finer):
+            return self.with_gaps(np.minimum(gaps, CLEAR_GAP))
+        return self
+
+    def _one_topic_divides(self, size: int, finer: int) -> bool:
+        """Whether one topic has several parts that replicate, and the others few. Footers divide them all."""
+        stability = self.stability(finer)
+        shared = shared_documents(self.flow.at(finer).pooled, self.flow.at(size).pooled, (finer, size))
+        further = np.maximum(np.bincount(shared.argmax(axis=1), stability > STABLE, size) - 1, 0)
+        return mostly_stable(stability) and further.max() >= max(_FEWEST_PARTS - 1, 0.75 * further.sum())
 
     def finest(self, largest: int, also: Sequence[int] = ()) -> int:
         """The largest size up to this, measured or in `also`, at which most topics replicate; else 1."""

@@ -22,13 +22,14 @@ from .grouping import (
     without_repeats,
 )
 from .profiles import NO_TOPIC, Judgement, Profiles, evened, topic_sizes, words_by_topic
-from .purity import are_pure
+from .purity import are_pure, is_pure_text
 
 _TRIAL_WORDS = 100_000  # enough to turn most real text away
 _CYCLES, _FIRST_CYCLES = 3, 6
 # The share of documents that may lie outside the unrelated groups. It grows with their number over that of
 # the flow's topics, since real text that comes near it gains few topics.
 _OUTSIDE_PER_MULTIPLE, _MOST_OUTSIDE = 0.02, 0.2
+_ADDED_GROUPS = 25  # that are tested, since the largest can each hold several small subjects
 _RELATED_GAIN = 0  # an unrelated subject explains a group worse than the background does
 
 
@@ -118,7 +119,7 @@ def separate_subjects(
         return None
     tried = replace(grouper, documents=documents[trial])
     groups = tried.grouped(rng)
-    if are_pure(tried.documents, groups, rng.spawn(1)[0]):
+    if is_pure_text(tried.documents, groups, rng.spawn(1)[0]):
         found = _pure_subjects(grouper, former, rng)
     elif _stay_whole(former[trial], groups):
         found = _unrelated_subjects(grouper, former, rng)
@@ -141,7 +142,9 @@ def _pure_subjects(grouper: _Grouper, former: Integers, rng: np.random.Generator
     if again is None:
         return None
     recurs = _come_back(labels, again)
-    if recurs.sum() <= size or not are_pure(grouper.documents, labels, rng):
+    # Templated messages are pure and make the largest groups, but do not vouch for the text beside them.
+    added = np.where(_spread(_come_back(labels, former), labels), NO_TOPIC, labels)
+    if recurs.sum() <= size or not are_pure(grouper.documents, added, rng, _ADDED_GROUPS):
         return None
     is_sure = _spread(recurs, labels)
     # A subject that makes up much of the background can fall apart in any run, but the flow has it whole.

@@ -186,7 +186,7 @@ def _coupling(suggestion: "Suggestion") -> list[list[str]]:
         f"The plausible range spans the sizes with at least {tuning.stable_level:.0%} of the peak's support"
         f"{lower * (tuning.unstable_level < tuning.stable_level)}, and each model's own answer. It is "
         "calibrated to hold the number of categories that people gave such corpora about four times in five, "
-        "and is not a confidence interval.",
+        "and is not a confidence interval. It can reach higher to allow for subjects too small to find.",
         "A topic's stability is the least Jaccard overlap in documents among it and its best match in "
         f"each half; above {STABLE:g}, it replicates. The topics' words were fitted by "
         "expectation-maximization, given each document's main topic.",

@@ -5,7 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks.corpora import read_labelled
 from benchmarks.planted import plant, plant_classes, shuffle_tokens
 from gensim_rg.engine.tail.growth import word_frequencies
-from gensim_rg.engine.tail.purity import are_pure
+from gensim_rg.engine.tail.purity import is_pure_text
 from gensim_rg.engine.tail.subjects import separate_subjects
 from gensim_rg.engine.tail.survey import held_words
 from gensim_rg.inputs.corpus import as_corpus, compact
@@ -63,9 +63,9 @@ def test_the_subtopics_of_a_theme_are_neither_subjects_nor_pieces():
 
 def test_only_groups_of_one_distribution_are_pure(corpus):
     held, rng = held_words(compact(corpus.counts), np.zeros(5000, bool)), np.random.default_rng(0)
-    assert are_pure(held, corpus.labels, rng)
-    assert not are_pure(held, corpus.labels // 2, rng)
-    assert not are_pure(held, np.where(np.arange(4000) < 400, corpus.labels, -1), rng)
+    assert is_pure_text(held, corpus.labels, rng)
+    assert not is_pure_text(held, corpus.labels // 2, rng)
+    assert not is_pure_text(held, np.where(np.arange(4000) < 400, corpus.labels, -1), rng)
 
 
 @pytest.mark.parametrize("name", ["r8", "bbcsport5", "googlenews152", "agnews4"])
@@ -73,7 +73,7 @@ def test_the_classes_of_real_text_are_not_pure(shared, name):
     labels, texts = read_labelled(shared / "corpora", name)
     counts = compact(as_corpus(texts).counts)
     held = held_words(counts, np.zeros(counts.shape[1], bool))
-    assert not are_pure(held, np.unique(labels, return_inverse=True)[1], np.random.default_rng(0))
+    assert not is_pure_text(held, np.unique(labels, return_inverse=True)[1], np.random.default_rng(0))
 
 
 @pytest.mark.parametrize("name", ["r8", "bbcsport5", "googlenews152"])

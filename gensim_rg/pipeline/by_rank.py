@@ -5,6 +5,7 @@ Footers, greetings, house styles and filler add to the rank too, and they are no
 
 import numpy as np
 
+from ..engine.coupling.agreement import adjusted_rand
 from ..engine.coupling.mixtures import Mixtures
 from ..engine.coupling.modes import CLEAR_GAP
 from ..engine.coupling.rank import Rank
@@ -18,7 +19,7 @@ from .choice import Choice
 from .whole_corpus import Level
 
 _OWN_WORDS = 0.5  # of the noise's edge: the least mode of a group that is no mixture
-_IDLE = 0.1  # of the documents in the flow's smallest topic
+_IDLE, _ALIKE = 0.1, 0.9  # of the flow's smallest topic, and the adjusted Rand index with its topics
 _COPIED = 0.75  # of a document's words
 
 
@@ -60,8 +61,8 @@ def by_rank(
     if has_gap and own == rank.size - 1 and not mixtures.has_subject_across(found.flow.at(own).pooled):
         return None
     labels = mixtures.labels()
-    if has_gap and own == rank.size and _smallest(labels) < _IDLE * _smallest(found.flow.at(own).pooled):
-        return None  # among many topics, free EM can join two and leave another idle
+    if has_gap and own == rank.size and _has_idle_topic(labels, found.flow.at(own).pooled):
+        return None
     stability = mixtures.stability(found.replication.rows, rng)
     is_sound = mostly_stable(stability) and mixtures.each_leads_a_document()
     if own != rank.size and not is_sound and mostly_stable(found.stability(own)):
@@ -71,5 +72,9 @@ def by_rank(
     return found, choice, Level(labels, stability, mixtures)
 
 
-def _smallest(labels: Integers) -> int:
-    return int(np.bincount(labels).min())
+def _has_idle_topic(labels: Integers, by_flow: Integers) -> bool:
+    """Among many topics that the flow finds too, free EM can join two and leave another nearly empty."""
+    sizes, flow_sizes = np.bincount(labels), np.bincount(by_flow)
+    return (
+        bool(sizes.min() < _IDLE * flow_sizes.min()) and adjusted_rand([labels, by_flow], len(sizes)) > _ALIKE
+    )

@@ -89,6 +89,20 @@ def test_without_a_rank_too_small_topics_keep_out_of_the_dominant_one(monkeypatc
     assert adjusted_rand_score(planted.labels, suggestion.labels()) > 0.9
 
 
+def test_the_larger_of_two_topics_does_not_drain_the_other(monkeypatch):
+    monkeypatch.setattr(rank, "_LEAST_STRENGTH", np.inf)
+    planted = plant_classes(np.array([60, 40]), 1000, 12, 2000, filler=0.4, eta=0.05)
+    assert adjusted_rand_score(planted.labels, rg.suggest(corpus=planted.counts).labels()) > 0.9
+
+
+@pytest.mark.filterwarnings("ignore:There is no clear number")
+def test_topics_that_seldom_lead_a_document_are_not_idle():
+    rng = np.random.default_rng(1)
+    words = rng.dirichlet([4, 0.2, 0.2, 0.2, 0.2], 1000) @ rng.dirichlet(np.full(2000, 0.05), 5)
+    suggestion = rg.suggest(corpus=compact(rng.multinomial(100, words)))
+    assert suggestion.record["rank"] == 5 and np.bincount(suggestion.labels()).max() > 900
+
+
 def test_common_words_in_varying_amounts_are_no_topic():
     suggestion = rg.suggest(corpus=plant(5, 600, filler=0.35, filler_varies=True).counts, start_topics=20)
     assert suggestion.num_topics == 5

@@ -16,16 +16,20 @@ from .weighting import with_values
 _LEAST_COSINE, _CANDIDATES = 0.5, 2
 _LEAST_SHORTFALL = 1.8  # standard deviations, which four shared words reach
 _LARGEST_FAMILY, _LEAST_KEPT = 25, 0.25
+_FEWEST_KEPT = 200  # a smaller corpus needs its paraphrases to show its topics
+_MOST_CELLS = 500_000  # beyond these, some of the words stand for all
 
 
 def without_edited_copies(counts: Sparse) -> Sparse:
-    """One row of each family, unless one is large or they make up nearly everything: then they are topics."""
+    """One row of each family, unless one is large or few rows would be left: then they may be topics."""
     others, cosines = nearest(fingerprints(counts))
     rows, ranks = np.nonzero(cosines[:, :_CANDIDATES] > _LEAST_COSINE)
     pairs = np.column_stack([rows, others[rows, ranks]])
-    families = connected_groups(pairs[differ_too_little(counts, pairs)], len(others))
+    some_words = counts[:, :: 1 + counts.nnz // _MOST_CELLS]
+    pairs = pairs[(np.diff(some_words.indptr)[pairs] > 0).all(axis=1)]
+    families = connected_groups(pairs[differ_too_little(some_words, pairs)], len(others))
     _, firsts, sizes = np.unique(families, return_index=True, return_counts=True)
-    are_topics = sizes.max() > _LARGEST_FAMILY or len(firsts) < max(_LEAST_KEPT * len(others), 4)
+    are_topics = sizes.max() > _LARGEST_FAMILY or len(firsts) < max(_LEAST_KEPT * len(others), _FEWEST_KEPT)
     return counts if are_topics else counts[np.sort(firsts)]
 
 

@@ -17,12 +17,13 @@ from .rank import Rank, WordCoupling
 from .replication import least_overlap
 from .vectors import topic_sums
 from .weighting import faded
-from .word_counts import as_stage, dominant_prior, relaxed
+from .word_counts import as_stage
 
 _STEPS, _FOLDING_STEPS = 25, 10
 _LOOSENING = 0.01  # of each word, spread over the topics
 _DOMINANT = 0.6  # of a group's words
 _TOP_WORDS = 10
+_PULL = 20  # pseudo-counts, times the share by which a topic passes half of the corpus
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ class Mixtures:
             half = Corpus(corpus.counts[job[0]])
             coupling = WordCoupling(half.counts)
             fitted = _fit(half, coupling.word_axes(coupling.modes(size, job[1]).vectors))
-            folded = fitted.on(corpus).fold_in(_FOLDING_STEPS, dominant_prior(fitted))
+            folded = fitted.on(corpus).fold_in(_FOLDING_STEPS, _prior(fitted))
             return np.asarray(folded.document_table.argmax(axis=1))
 
         found = run_slices(labels_from, list(zip(halves, rng.spawn(len(halves)), strict=True)))
@@ -76,7 +77,7 @@ class Mixtures:
 
     def stage(self, labels: Integers, nodes: Integers, stability: Floats, steps: int) -> Stage:
         """As `WordCounter.stage`, but no document is held on its main topic, which would blur these."""
-        return as_stage(relaxed(self.factors, steps), self.source, nodes, stability)
+        return as_stage(_relaxed(self.factors, steps), self.source, nodes, stability)
 
 
 def _fit(corpus: Corpus, axes: Floats) -> Factors:
@@ -88,4 +89,15 @@ def _fit(corpus: Corpus, axes: Floats) -> Factors:
     purest = linalg.qr(axes.T, mode="r", pivoting=True)[1][:size]
     shares = np.maximum(axes @ linalg.polar(axes[purest].T)[0], 0) ** 2 + 1e-20
     shares = shares / shares.sum(axis=1, keepdims=True) + _LOOSENING / size
-    return relaxed(Factors(corpus, shares * corpus.frequencies[:, None]), _STEPS)
+    return _relaxed(Factors(corpus, shares * corpus.frequencies[:, None]), _STEPS)
+
+
+def _relaxed(factors: Factors, steps: int) -> Factors:
+    for _ in range(steps):
+        factors.relax(1, _prior(factors))
+    return factors
+
+
+def _prior(factors: Factors) -> Floats:
+    """Favours a dominant topic, or the small ones would learn the chance words of its many documents."""
+    return np.asarray(_PULL * np.maximum(factors.masses / factors.masses.sum() - 0.5, 0))

@@ -63,9 +63,8 @@ class Modes:
 
     @cached_property
     def _least_length(self) -> float:
-        """Shorter rows are scaled as if they were this long."""
-        has_gap = (self.gaps()[1:] > CLEAR_GAP).any()  # the first mode is only the documents' common part
-        return math.sqrt(squared_lengths(self.vectors).max()) if has_gap else 1e-20
+        """Shorter rows are scaled as if they were this long. A gap after the first mode counts too."""
+        return math.sqrt(squared_lengths(self.vectors).max()) if self.gaps().max() > CLEAR_GAP else 1e-20
 
     def leverage(self, num_topics: int) -> Floats:
         """Each document's part in the leading modes. A topic's documents add up to about 1, however few."""

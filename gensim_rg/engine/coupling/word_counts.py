@@ -12,7 +12,6 @@ from .weighting import as_counts, damped
 
 _STARTING_STEPS, _FREE_STEPS = 3, 50
 _LOOSENING = 0.1  # a pseudo-count for each word, so that it can move to a topic whose documents lack it
-_PULL = 20  # pseudo-counts, times the share by which a topic passes half of the corpus
 
 
 class WordCounter:
@@ -36,15 +35,14 @@ class WordCounter:
         """Main topics after free EM from these, unless that would leave a topic without documents.
 
         Rare words weigh most in the flow, so it gives a document with a little of a rare subject to that one.
+        A dominant topic keeps its documents, since the small ones learn the chance words of so many.
         """
         factors = self._counted_from(labels, int(labels.max()) + 1)
-        if dominant_prior(factors).any():
-            relaxed(factors, _FREE_STEPS)
-        else:
-            with Fit(factors) as fit:
-                for _ in range(_FREE_STEPS):
-                    fit.iterate()
-        likeliest = factors.document_table.argmax(axis=1)
+        with Fit(factors) as fit:
+            for _ in range(_FREE_STEPS):
+                fit.iterate()
+        is_dominant = 2 * np.bincount(labels) > len(labels)
+        likeliest = np.where(is_dominant[labels], labels, factors.document_table.argmax(axis=1))
         return likeliest if np.bincount(likeliest, minlength=factors.num_topics).all() else labels
 
     def stage(self, labels: Integers, nodes: Integers, stability: Floats, steps: int) -> Stage:
@@ -64,17 +62,6 @@ class WordCounter:
         factors = Factors.built(self._damped, size, lambda _: np.float32(_LOOSENING / size))
         factors.add_documents_to(labels)
         return factors
-
-
-def relaxed(factors: Factors, steps: int) -> Factors:
-    for _ in range(steps):
-        factors.relax(1, dominant_prior(factors))
-    return factors
-
-
-def dominant_prior(factors: Factors) -> Floats:
-    """Favours a dominant topic, or the small ones would learn the chance words of its many documents."""
-    return np.asarray(_PULL * np.maximum(factors.masses / factors.masses.sum() - 0.5, 0))
 
 
 def as_stage(factors: Factors, source: Corpus, nodes: Integers, stability: Floats) -> Stage:

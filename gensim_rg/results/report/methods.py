@@ -32,7 +32,8 @@ _BLOCK_MODEL_PAPER = (
 _TEST_FOR_TOPICS = (
     "A small model fitted to each half of the documents was tried on the other half, as it was and with its "
     "words shuffled; a corpus counts as having topics if the difference reaches {} standard deviations, "
-    "or if eigenvalues of its counts stand apart from the noise."
+    "or if eigenvalues of its counts stand apart from the noise. Small families of edited copies count once "
+    "in this test, if enough documents are left."
 )
 _TEST_OF_VECTORS = (
     "The documents' embeddings were compared with the same ones shuffled in each dimension, with and "

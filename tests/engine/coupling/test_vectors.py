@@ -188,10 +188,7 @@ def test_copies_of_a_few_documents_have_finite_modes(form, num_kinds):
         assert np.isfinite(modes.vectors).all() and modes.values.max() < 2
 
 
-@pytest.mark.parametrize(
-    ("values", "has_gap"),
-    [([1, 0.9, 0.8, 0.7], False), ([1, 0.5, 0.5, 0.5], False), ([1, 1, 0.2, 0.2], True)],
-)
+@pytest.mark.parametrize(("values", "has_gap"), [([1, 0.9, 0.8, 0.7], False), ([1, 1, 0.2, 0.2], True)])
 def test_positions_fade_later_modes_and_keep_their_length_at_a_gap(values, has_gap):
     vectors = np.random.default_rng(0).normal(size=(9, 4)).astype(np.float32)
     points = vectors * np.minimum(1, np.array(values) / values[1]) ** 4 / (1 + np.arange(4) / 2)

@@ -13,6 +13,7 @@ from .weighting import with_values
 SIGNIFICANT = 5.0  # standard deviations; generous, because the two halves are not independent
 _MAX_DOCUMENTS, _MAX_TOKENS = 8000, 750_000
 _GLANCE, _OVERWHELMING = 1500, 4 * SIGNIFICANT  # documents, and a signal in them that makes more needless
+_SUGGESTIVE, _FURTHER_SPLITS = 2.5, 3  # a faint signal varies by half with the split
 _PROBE_TOPICS = 16
 _PROBE_STEPS = 25
 _PRIORS = 1 / _PROBE_TOPICS, 3 / _PROBE_TOPICS  # pseudo-counts, without which pLSA overfits short text
@@ -40,7 +41,11 @@ def topic_signal(corpus: Corpus, rng: np.random.Generator) -> float:
 
     if len(rows) >= 3 * _GLANCE and (signal := signal_in(rows[:_GLANCE])) > _OVERWHELMING:
         return signal
-    return signal_in(rows)
+    signal = signal_in(rows)
+    for _ in range(_FURTHER_SPLITS):
+        if _SUGGESTIVE < signal < SIGNIFICANT:
+            signal = max(signal, signal_in(rng.permutation(rows)))
+    return signal
 
 
 def _signal(counts: Sparse, rng: np.random.Generator) -> float:

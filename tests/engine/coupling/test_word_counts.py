@@ -1,7 +1,7 @@
 import numpy as np
 
 from benchmarks.planted import plant, shuffle_tokens
-from gensim_rg.engine.coupling.significance import topic_signal
+from gensim_rg.engine.coupling.significance import SIGNIFICANT, topic_signal
 from gensim_rg.engine.coupling.weighting import damped
 from gensim_rg.engine.coupling.word_counts import WordCounter, fit_alpha
 from gensim_rg.inputs.corpus import as_corpus
@@ -39,3 +39,8 @@ def test_the_signal_of_shuffled_text_is_a_standard_score():
     assert abs(np.mean(signals)) < 0.8
     assert 0.5 < np.std(signals) < 1.8
     assert topic_signal(as_corpus(counts), rng) > 50
+
+
+def test_faint_topics_do_not_depend_on_a_lucky_split():
+    corpus = as_corpus(plant(30, 1500, alpha=0.5, eta=0.1, seed=30).counts)
+    assert min(topic_signal(corpus, np.random.default_rng(seed)) for seed in (2, 3, 5)) > SIGNIFICANT

@@ -114,7 +114,8 @@ def with_tail(
         tail = grow(shards, held, subjects.labels, frequencies, ignored, rng, is_regrouped=True)
         grown = _joined(level, tail, sample, documents, rng)
         if grown and grown.size > level.size:
-            return replace(grown, num_doubtful=subjects.num_doubtful)
+            # The rounds see more documents of the doubtful groups, and make topics of some.
+            return replace(grown, num_doubtful=max(subjects.size + subjects.num_doubtful - grown.size, 0))
     counter = WordCounter(Corpus(sample), ignored)
     return Level(subjects.labels, subjects.stability(rng), counter, subjects.size, subjects.num_doubtful)
 

@@ -3,6 +3,7 @@ import signal
 import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import joblib
 import numpy as np
@@ -13,6 +14,7 @@ import gensim_rg as rg
 from benchmarks.corpora import read_labelled
 from benchmarks.planted import plant_classes
 from gensim_rg.engine.tail.growth import Tail
+from gensim_rg.engine.tail.subjects import separate_subjects
 from gensim_rg.inputs import chunks, sampling
 from gensim_rg.pipeline import whole_corpus
 from gensim_rg.runtime import shards
@@ -99,6 +101,19 @@ def test_only_grown_topics_that_do_not_replicate_point_to_unseen_ones():
     stability = np.array([0.1, 0.1, 0.9, 0.9, 0.2, 0.3])
     unseen = [whole_corpus.Level(np.arange(6), stability, None, grown).num_unseen for grown in (0, 1, 4, 6)]
     assert unseen == [0, 0, 1, 2]
+
+
+def test_doubtful_groups_that_the_rounds_find_do_not_widen_the_interval(monkeypatch):
+    def with_doubtful(number):
+        def separate(*arguments):
+            return replace(separate_subjects(*arguments), num_doubtful=number)
+
+        monkeypatch.setattr(whole_corpus, "separate_subjects", separate)
+        return rg.suggest(corpus=counts).interval
+
+    monkeypatch.setattr(sampling, "SAMPLE_DOCUMENTS", 2000)
+    counts = plant_classes(1 / np.arange(1, 81), 12_000, 30, 8000).counts
+    assert with_doubtful(0) == with_doubtful(8) != with_doubtful(80)
 
 
 def test_tiny_topics_among_large_ones_point_to_unseen_ones():
